@@ -4,6 +4,8 @@ import argparse
 import asyncio
 import sys
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks import find, path, walks, world
@@ -47,11 +49,19 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _compile_elsewhere() -> None:
+    """The compiler's 200 MB would stay in this process, and count against the world."""
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as child:
+        child.submit(world.compile_everything).result()
+
+
 def main(argv: list[str] | None = None) -> int:
     options = vars(_parser().parse_args(argv))
     name, as_json = options.pop("name"), options.pop("json")
     conditions = Conditions(*(options.pop(key) for key in ("seed", "save", "cpu")))
     try:
+        if name == "world":
+            _compile_elsewhere()
         warm_up()
         report = asyncio.run(BENCHMARKS[name].measure(conditions, **options))
     except GolemError as error:

@@ -1,5 +1,6 @@
 """The embedded world's speed and memory, against real time."""
 
+import asyncio
 import os
 import tempfile
 from pathlib import Path
@@ -12,6 +13,7 @@ from golem.core.errors import GolemError
 from golem.core.events import ToolCalled, ToolFinished
 from golem.core.log import read_log
 from golem.core.settings import Settings
+from golem.fleet.warm_up import warm_up
 from golem.lab.result import Result
 from golem.lab.run import Run, carry_out
 from golem.lab.task import Task
@@ -51,11 +53,20 @@ class _Meter:
             self._lap, self._peak_bytes = now, 0
 
 
+def compile_everything() -> None:
+    warm_up()
+    asyncio.run(_use_everything(Conditions(1, None, False)))
+
+
+async def _use_everything(conditions: Conditions) -> None:
+    """Compiled code loads on first use, and some of it only at night or under ground."""
+    await _play(conditions, 2, _Meter(conditions, TICKS_PER_MINUTE), "time set midnight")
+
+
 async def measure(conditions: Conditions, minutes: int) -> Report:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    # Compiled code loads on first use, and some of it only at night.
-    await _play(conditions, 1, _Meter(conditions, TICKS_PER_MINUTE), "time set midnight")
+    await _use_everything(conditions)
     meter = _Meter(conditions, minutes * TICKS_PER_MINUTE)
     result, busy_share = await _play(conditions, minutes, meter)
     seconds = meter.parts[-1]["seconds_so_far"]
