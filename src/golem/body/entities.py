@@ -1,6 +1,7 @@
 """The entities that a client has been shown."""
 
 import math
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -11,6 +12,7 @@ from golem.protocol import updates
 
 STILL: Vec = (0.0, 0.0, 0.0)
 THROW_TICKS = 30
+USUAL_RANGE = 16
 STOPPED_AFTER_TICKS = 4
 """A server reports a moving mob every third tick."""
 
@@ -78,6 +80,16 @@ class Entities(dict[int, Entity]):
         super().__init__()
         self.hostile: dict[int, Entity] = {}
         self._throw: tuple[Vec, int] = STILL, -THROW_TICKS
+        self._ranged: list[tuple[float, int, Entity]] = []
+        self._ranged_for: tuple[Vec, int] | None = None
+
+    def hostiles_within(self, radius: float, of: Vec, tick: int) -> list[tuple[float, int, Entity]]:
+        """Distance, id and mob, nearest first. Several reflexes ask on one tick."""
+        if self._ranged_for != (of, tick) or radius > USUAL_RANGE:
+            mobs, dist, most = self.hostile.values(), math.dist, max(radius, USUAL_RANGE)
+            near = [(d, mob.id, mob) for mob in mobs if (d := dist(of, mob.position)) <= most]
+            self._ranged, self._ranged_for = sorted(near), (of, tick)
+        return self._ranged[: bisect_right(self._ranged, (radius, math.inf))]
 
     def expect_throw(self, eye: Vec, tick: int) -> None:
         self._throw = eye, tick

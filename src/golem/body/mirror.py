@@ -15,6 +15,13 @@ from golem.protocol import updates
 
 FULL_AIR_TICKS = 300
 MAX_LAVA_SPREADS = 32
+_OF_TERRAIN = (
+    updates.BlockChanged,
+    updates.Acknowledged,
+    updates.ColumnLoaded,
+    updates.ColumnUnloaded,
+)
+_OF_OTHERS = (updates.EntityAppeared, updates.EntityGone, updates.EntityLooksChanged)
 
 
 class Mirror:
@@ -61,10 +68,14 @@ class Mirror:
             self.moved = update
         elif isinstance(update, updates.EntityMoved):
             self.entities.move(update, self.tick)
+        elif isinstance(update, _OF_TERRAIN):
+            self._apply_to_terrain(update)
+        elif isinstance(update, _OF_OTHERS):
+            self._apply_to_own_entity(update)
+            self.entities.apply(update, self.tick)
         else:
             self._apply_to_self(update)
             self._apply_to_own_entity(update)
-            self._apply_to_terrain(update)
             self._apply_to_server(update)
             self.entities.apply(update, self.tick)
             self.inventory.apply(update)

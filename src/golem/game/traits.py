@@ -93,6 +93,9 @@ LIGHT_FILTERED: NDArray[np.uint8] = state_table(
 )
 
 
+_TRAIT_LIST: list[int] = TRAITS.tolist()  # a list is indexed three times as fast
+
+
 def has_trait(state: int, flags: int) -> bool:
     """Whether the state has any of these flags."""
-    return bool(TRAITS.item(state) & flags)
+    return _TRAIT_LIST[state] & flags != 0

@@ -54,9 +54,13 @@ class Referee:
         return [predicate for predicate in self._task.success if not predicate.holds(self)]
 
     def verdict(self) -> events.RunEnded | None:
-        if failure := next((p for p in self._task.fail if p.holds(self)), None):
-            return events.RunEnded("failed", f"Ruled out by the task: {failure}.")
-        if all(predicate.holds(self) for predicate in self._task.success):
+        for failure in self._task.fail:
+            if failure.holds(self):
+                return events.RunEnded("failed", f"Ruled out by the task: {failure}.")
+        for predicate in self._task.success:
+            if not predicate.holds(self):
+                break
+        else:
             return events.RunEnded("success", "Every condition holds.")
         if self.kicked:
             return events.RunEnded("failed", f"Kicked: {self._player.kick_reason}")

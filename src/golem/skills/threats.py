@@ -1,6 +1,5 @@
 """What could hurt a character, as far as it can see."""
 
-import math
 from collections.abc import Callable
 
 from golem.body.body import Body
@@ -19,13 +18,12 @@ def threats(
     body: Body, radius: float, matters: Callable[[Entity, float], object] = lambda _, __: True
 ) -> list[Entity]:
     """Living hostile mobs in view, nearest first. `matters` also gets the distance."""
-    here, near = body.position, []
-    for mob in body.mirror.entities.hostile.values():
-        distance = math.dist(here, mob.position)
-        if distance <= radius and mob.kind not in PEACEFUL_UNLESS_PROVOKED and mob.alive:
-            near.append((distance, mob.id, mob))
+    near = body.mirror.entities.hostiles_within(radius, body.position, body.clock.tick)
     return [
-        mob for distance, _, mob in sorted(near) if matters(mob, distance) and can_see(body, mob)
+        mob
+        for distance, _, mob in near
+        if mob.kind not in PEACEFUL_UNLESS_PROVOKED and mob.alive
+        if matters(mob, distance) and can_see(body, mob)
     ]
 
 

@@ -1,14 +1,19 @@
 """Which columns are loaded, and which are held in memory."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import floor
 
-from golem.game.geometry import Cell, Vec
-from golem.game.terrain import UNKNOWN, Column, ColumnKey, Terrain
+from golem.game.geometry import MAX_Y, MIN_Y, Cell, Vec
+from golem.game.terrain import UNKNOWN, Column, ColumnKey, Patch, Terrain
 from golem.world.source import TerrainSource
 
 PHYSICS_MARGIN = 3
 """How far from an entity one step of physics may look, in blocks."""
+RECENT_COLUMNS = 384
+"""Kept as they were generated, for a player who goes back and forth."""
+MAX_KEPT_PATCHES = 512
+MAX_KEPT_PATCH_CELLS = 256
 
 
 def column_of(point: Cell | Vec) -> ColumnKey:
@@ -44,14 +49,17 @@ class Columns(Terrain):
         """Grows with every change, so that what was worked out from the blocks can be kept."""
         self.fetched: dict[ColumnKey, None] = {}
         """Those asked for since the last tick, which may have entities waiting."""
-        self._source = source
+        self._patches: dict[tuple[Cell, Cell], Patch] = {}
+        self._patched_at = 0
+        self._generate = lru_cache(RECENT_COLUMNS)(source.column)
         self._spawn = column_of(spawn)
         self._radius = radius
         self._anchors: dict[int, ColumnKey] = {}
+        self._viewed: set[ColumnKey] = set()
         self._changed: set[ColumnKey] = set()
 
     def is_active(self, key: ColumnKey) -> bool:
-        return self._is_wanted(key) or within(key, self._spawn, self._radius)
+        return key in self._viewed or key in self.forced or within(key, self._spawn, self._radius)
 
     def is_loaded(self, cell: Cell) -> bool:
         key = column_of(cell)
@@ -60,11 +68,14 @@ class Columns(Terrain):
     def column(self, key: ColumnKey) -> Column:
         self.fetched[key] = None
         if key not in self.columns:
-            self.columns[key] = self._source.column(*key).shared()
+            self.columns[key] = self._generate(*key).shared()
             self.revision += 1
         return self.columns[key]
 
     def get(self, cell: Cell) -> int:
+        x, y, z = cell
+        if (column := self.columns.get((x >> 4, z >> 4))) and MIN_Y <= y <= MAX_Y:
+            return column.states.item(y - MIN_Y, z & 15, x & 15)  # the hottest line of the world
         state = Terrain.get(self, cell)
         if state == UNKNOWN and self.is_active(key := column_of(cell)):
             self.column(key)
@@ -78,12 +89,24 @@ class Columns(Terrain):
         self.revision += 1
         return True
 
+    def patch(self, low: Cell, high: Cell) -> Patch:
+        """What moves asks for the same small box tick after tick. Nobody may write to it."""
+        if self._patched_at != self.revision or len(self._patches) > MAX_KEPT_PATCHES:
+            self._patched_at, self._patches = self.revision, {}
+        patch = self._patches.get((low, high))
+        if patch is None:
+            patch = super().patch(low, high)
+            if patch.states.size <= MAX_KEPT_PATCH_CELLS:
+                self._patches[low, high] = patch
+        return patch
+
     def prepare(self, point: Vec, margin: int = PHYSICS_MARGIN) -> None:
         """Generate the active columns around a point, for code that reads `columns` directly."""
         x, z = int(point[0]), int(point[2])
-        for key in columns_in((x - margin, 0, z - margin), (x + margin, 0, z + margin)):
-            if key not in self.columns and self.is_active(key):
-                self.column(key)
+        for cz in range(z - margin >> 4, (z + margin >> 4) + 1):
+            for cx in range(x - margin >> 4, (x + margin >> 4) + 1):
+                if (cx, cz) not in self.columns and self.is_active((cx, cz)):
+                    self.column((cx, cz))
 
     def anchor(self, player: int, key: ColumnKey | None) -> None:
         """Keep the columns around a player active. None: it has left."""
@@ -92,11 +115,8 @@ class Columns(Terrain):
         else:
             self._anchors[player] = key
         self.revision += 1
-        for unwanted in [k for k in self.columns.keys() - self._changed if not self._is_wanted(k)]:
+        near = range(-self._radius, self._radius + 1)
+        anchors = self._anchors.values()
+        self._viewed = {(x + dx, z + dz) for x, z in anchors for dx in near for dz in near}
+        for unwanted in self.columns.keys() - self._viewed - self._changed - self.forced:
             del self.columns[unwanted]
-
-    def _is_wanted(self, key: ColumnKey) -> bool:
-        for anchor in self._anchors.values():
-            if within(key, anchor, self._radius):
-                return True
-        return key in self.forced

@@ -19,6 +19,7 @@ THROWN_PICKUP_DELAY = 40
 NEVER_PICKED_UP = 32_767
 PICKUP_REACH = (1.0, 0.5)
 MERGE_REACH = (0.5, 0.0)
+SIEVE_BLOCKS = 1.5
 MERGE_TICKS_MOVING = 2
 MERGE_TICKS_AT_REST = 40
 THROW_SPEED = 0.3
@@ -114,10 +115,11 @@ def _merge(level: Level, item: DroppedItem) -> None:
 
 
 def pick_up(level: Level, player: Player) -> None:
-    reach = grown(player.box, *PICKUP_REACH)
-    for item in _items_near(level, player.position):
+    for item in _items_near(level, player.motion.position):
         # Clients must have heard of an item before they hear that it was collected.
-        if item.pickup_delay > 0 or not item.reported or not overlap(reach, item.box):
+        if item.pickup_delay > 0 or not item.reported:
+            continue
+        if not overlap(grown(player.box, *PICKUP_REACH), item.box):
             continue
         left = player.inventory.add(item.stack)
         if taken := item.stack.count - (left.count if left else 0):
@@ -129,8 +131,9 @@ def pick_up(level: Level, player: Player) -> None:
 
 
 def _items_near(level: Level, point: Vec) -> list[DroppedItem]:
-    """A quick first sieve: those within two blocks on the map."""
-    return [item for item in level.roster.near(point, 2) if isinstance(item, DroppedItem)]
+    """A quick first sieve."""
+    near, y = level.roster.near(point, SIEVE_BLOCKS), point[1]
+    return [i for i in near if isinstance(i, DroppedItem) and -1 < i.motion.position[1] - y < 3]
 
 
 def _restack(level: Level, item: DroppedItem, stack: Stack) -> None:

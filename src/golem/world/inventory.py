@@ -1,5 +1,6 @@
 """What a player carries."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from golem.game.items import ITEMS
@@ -43,6 +44,16 @@ class Inventory:
         self.offhand: Slots = [None]
         self.parts = (self.hotbar, self.storage, self.armour, self.offhand)
         self.selected = 0
+        self._counts: Counter[str] = Counter()
+        self._counted: tuple[Slots, ...] = ()
+
+    def counts(self) -> Counter[str]:
+        """A referee asks on every tick, and comparing slots is quicker than adding them up."""
+        if self.parts != self._counted:
+            self._counted, self._counts = tuple(part.copy() for part in self.parts), Counter()
+            for stack in self:
+                self._counts[stack.item] += stack.count
+        return self._counts
 
     @property
     def held(self) -> Stack | None:

@@ -149,8 +149,7 @@ class Player(Living):
 
     def count(self, item: str) -> int:
         """How many it carries. The cursor and crafting grids do not count."""
-        item = item.removeprefix("minecraft:")
-        return sum(stack.count for stack in self.inventory if stack.item == item)
+        return self.inventory.counts()[item.removeprefix("minecraft:")]
 
     def send(self, update: Update) -> None:
         self.session.connection.deliver(update)

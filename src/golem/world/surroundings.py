@@ -1,12 +1,13 @@
 """What an entity's body touches."""
 
 from dataclasses import dataclass
+from math import floor
 
 from golem.game.blocks import block_of
 from golem.game.geometry import Cell, Vec, cell_of, shifted
 from golem.game.terrain import AIR, Terrain
 from golem.game.traits import FLUID_LEVEL, HURTS, LAVA, OPAQUE, WATER, has_trait
-from golem.world.boxes import body_box, cells_in, grown
+from golem.world.boxes import body_box, cells_in
 
 SKIN = 1e-5
 HEAD_SHARE_OF_WIDTH = 0.8
@@ -26,12 +27,14 @@ class Surroundings:
 
 
 def survey(terrain: Terrain, feet: Vec, width: float, height: float, eye: float) -> Surroundings:
-    x, y, z = feet
-    found = Surroundings(terrain.get(cell_of((x, y - FLOOR_DEPTH, z))))
+    (x, y, z), half, get = feet, width / 2, terrain.get
+    found = Surroundings(get((floor(x), floor(y - FLOOR_DEPTH), floor(z))))
     touched = [
-        (cell, state)
-        for cell in cells_in(grown(body_box(feet, width, height), -SKIN, -SKIN))
-        if (state := terrain.get(cell)) != AIR
+        ((i, j, k), state)
+        for i in range(floor(x - half + SKIN), floor(x + half - SKIN) + 1)
+        for k in range(floor(z - half + SKIN), floor(z + half - SKIN) + 1)
+        for j in range(floor(y + SKIN), floor(y + height - SKIN) + 1)
+        if (state := get((i, j, k))) != AIR
     ]
     if not touched:
         return found

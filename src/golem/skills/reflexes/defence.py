@@ -137,8 +137,8 @@ def is_cornered(actor: Actor) -> bool:
 
 
 def _crowd(body: Body) -> int:
-    mobs, here = body.mirror.entities.hostile.values(), body.position
-    return sum(math.dist(mob.position, here) < CROWD_RADIUS and mob.alive for mob in mobs)
+    near = body.mirror.entities.hostiles_within(CROWD_RADIUS, body.position, body.clock.tick)
+    return len([mob for _, _, mob in near if mob.alive])
 
 
 def _is_overrun(body: Body) -> bool:

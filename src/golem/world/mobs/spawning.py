@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from golem.core.jit import jit_inner
 from golem.game.geometry import MIN_Y, WORLD_HEIGHT, Cell, floor_of
-from golem.game.terrain import Column, ColumnKey
+from golem.game.terrain import Column, ColumnKey, States
 from golem.game.traits import OPAQUE, TRAITS, WATER, has_trait
 from golem.world.columns import column_of
 from golem.world.level import Level
@@ -127,8 +128,19 @@ def _around(centres: list[ColumnKey], radius: int) -> dict[ColumnKey, None]:
 def _heights(category: _Category, column: Column) -> int:
     if category.name != "monster":
         return SHOAL_HEIGHTS[-1] - MIN_Y + 1
-    filled = np.flatnonzero(column.states.view(np.uint64).any(axis=(1, 2)))
-    return min(int(filled.max(initial=-2)) + 2, WORLD_HEIGHT)
+    return min(_top_layer(column.shared().states) + 2, WORLD_HEIGHT)
+
+
+@jit_inner
+def _top_layer(states: States) -> int:
+    for layer in range(len(states) - 1, -1, -1):
+        seen = 0
+        for z in range(16):
+            for x in range(16):
+                seen |= states[layer, z, x]
+        if seen:
+            return layer
+    return -2
 
 
 def _try_at(level: Level, category: _Category, site: _Site, start: Cell) -> int:

@@ -125,7 +125,9 @@ class Window:
             self._send(WindowPropertyChanged(self.number, index, value))
 
     def send_changes(self) -> None:
-        contents = list(chain(*self._parts))
+        contents: list[Stack | None] = []
+        for part in self._parts:
+            contents += part
         if contents != self.told:
             for slot, stack in enumerate(contents):
                 if stack != self.told[slot]:
