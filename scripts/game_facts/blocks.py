@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from golem.game.data import BlockRecord, Box
+from golem.game.data import BlockRecord
+from golem.game.geometry import Bounds
 from scripts.game_facts import light
 from scripts.game_facts.items import TOOL_SPEEDS
 from scripts.game_facts.placing import floor_items, wall_items
@@ -53,10 +54,10 @@ def every_state(properties: dict[str, tuple[str, ...]]) -> list[dict[str, str]]:
     return [dict(zip(properties, v, strict=True)) for v in itertools.product(*properties.values())]
 
 
-def boxes_and_shapes(sources: Sources) -> tuple[list[Box], list[list[int]]]:
+def boxes_and_shapes(sources: Sources) -> tuple[list[Bounds], list[list[int]]]:
     """Every distinct box, and each shape as indices of those."""
     table = sources.table("blockCollisionShapes")["shapes"]
-    indices: dict[Box, int] = {}
+    indices: dict[Bounds, int] = {}
     shapes = [
         [indices.setdefault(tuple(box), len(indices)) for box in table[str(shape)]]
         for shape in range(len(table))

@@ -12,7 +12,7 @@ from golem.core.errors import BadInput
 from golem.core.outcome import Code, Outcome, Status
 from golem.core.validation import Checked
 from golem.game.blocks import BLOCKS, block_of, properties_of
-from golem.game.geometry import Cell, Vec, floor_of
+from golem.game.geometry import Box, Cell, Vec, box_between, floor_of
 from golem.game.shelter import is_sheltered
 from golem.game.terrain import Terrain
 
@@ -186,9 +186,8 @@ class Changed(Checked):
         return self
 
     @property
-    def box(self) -> tuple[Cell, Cell]:
-        (x0, x1), (y0, y1), (z0, z1) = map(sorted, zip(self.start, self.end, strict=True))
-        return (x0, y0, z0), (x1, y1, z1)
+    def box(self) -> Box:
+        return box_between(self.start, self.end)
 
     def holds(self, facts: Facts) -> bool:
         return facts.changed(*self.box)

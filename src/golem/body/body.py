@@ -9,7 +9,7 @@ from typing import Protocol
 
 from golem.body.foresight import Foresight
 from golem.body.mirror import Mirror
-from golem.body.permissions import Box, Permissions
+from golem.body.permissions import Permissions
 from golem.body.search import ALL_HEIGHTS, Sight
 from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND, Clock
@@ -18,7 +18,7 @@ from golem.core.log import Recorder
 from golem.core.outcome import Failure
 from golem.game import geometry
 from golem.game.blocks import Block, block_of
-from golem.game.geometry import Cell, Vec
+from golem.game.geometry import Box, Cell, Vec
 from golem.game.physics import eyes_in_water
 from golem.game.physics.surfaces import is_climbable
 from golem.protocol import inputs, updates

@@ -8,12 +8,12 @@ from golem.body.entities import Entities
 from golem.body.entities import Entity as Entity
 from golem.body.inventory import Inventory
 from golem.body.search import BlockIndex, Sight
+from golem.game.air import FULL_AIR_TICKS
 from golem.game.geometry import Cell, cell_of
 from golem.game.terrain import Terrain
 from golem.game.traits import LAVA, has_trait
 from golem.protocol import updates
 
-FULL_AIR_TICKS = 300
 MAX_LAVA_SPREADS = 32
 
 

@@ -7,10 +7,8 @@ from golem.body import workmanship
 from golem.body.workmanship import BUILT, CLAIMABLE, LOGS, MADE, ROOF_HEIGHT
 from golem.core.outcome import Failure
 from golem.game.blocks import BLOCK_TAGS, BLOCKS, block_of
-from golem.game.geometry import MAX_Y, MIN_Y, Cell, shifted
+from golem.game.geometry import MAX_Y, MIN_Y, Box, Cell, shifted
 from golem.game.terrain import ColumnKey, Patch, States, Terrain
-
-Box = tuple[Cell, Cell]
 
 LOCKED = 0x8000
 """Added to a state in a patch: this cell must stay as it is."""

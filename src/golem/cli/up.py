@@ -7,6 +7,7 @@ import typer
 
 from golem.cli import common
 from golem.core.errors import BadInput, quoted
+from golem.core.players import player_name
 
 MAX_CHARACTERS = 20
 
@@ -84,8 +85,6 @@ def up(
 
 
 def _checked(names: list[str]) -> list[str]:
-    from golem.core.settings import player_name
-
     if len(names) > MAX_CHARACTERS:
         raise BadInput(f"At most {MAX_CHARACTERS} characters can play at once.")
     lowered = [name.lower() for name in names]

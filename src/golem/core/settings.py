@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from golem.core.errors import BadInput, quoted
 from golem.core.faults import NO_FAULTS, Faults
 from golem.core.model_settings import ModelSettings
+from golem.core.players import player_name
 from golem.core.reflex_settings import ReflexSettings
 from golem.core.toml import read_toml
 from golem.core.validation import Checked, explain
@@ -40,22 +41,9 @@ def _speed(value: object) -> float | None:
     raise BadInput(f"{quoted(text)} is not a speed. Give max, or {SPEEDS[0]} to {SPEEDS[1]}.")
 
 
-def player_name(text: str) -> str:
-    if not (1 <= len(text) <= 16 and text.isascii() and text.replace("_", "a").isalnum()):
-        raise BadInput(
-            f"{quoted(text)} cannot be a player's name. Use 1 to 16 letters, digits and _."
-        )
-    return text
-
-
 class Region(Checked):
     start: tuple[int, int, int] = Field(alias="from")
     end: tuple[int, int, int] = Field(alias="to")
-
-    @property
-    def box(self) -> tuple[tuple[int, int, int], tuple[int, int, int]]:
-        (x0, x1), (y0, y1), (z0, z1) = map(sorted, zip(self.start, self.end, strict=True))
-        return (x0, y0, z0), (x1, y1, z1)
 
 
 class Settings(Checked):

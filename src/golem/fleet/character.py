@@ -11,6 +11,7 @@ from golem.core.errors import GolemError
 from golem.core.log import EventLog
 from golem.core.settings import Settings
 from golem.fleet.venues import Venue
+from golem.game.geometry import box_between
 
 REJOIN_WAITS_SECONDS = (1, 2, 5, 10, 20)
 
@@ -23,7 +24,7 @@ class Character:
 
     @classmethod
     async def join(cls, name: str, venue: Venue, log: EventLog, settings: Settings) -> Self:
-        regions = [region.box for region in settings.protected]
+        regions = [box_between(region.start, region.end) for region in settings.protected]
         link = await venue.join(name)
         body = Body(name, link, venue.clock, log.recorder(name), settings.sight, regions)
         body.gap_jumps = settings.gap_jumps

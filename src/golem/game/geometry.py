@@ -5,6 +5,10 @@ from enum import IntEnum
 
 Cell = tuple[int, int, int]
 Vec = tuple[float, float, float]
+Box = tuple[Cell, Cell]
+"""Whole cells: the lowest and the highest corner, both included."""
+Bounds = tuple[float, float, float, float, float, float]
+"""The space that a body or a part of a block takes up: x0, y0, z0, x1, y1, z1."""
 
 MIN_Y = -64
 MAX_Y = 319
@@ -64,6 +68,11 @@ def shifted(cell: Cell, dx: int = 0, dy: int = 0, dz: int = 0) -> Cell:
 
 def beside(cell: Cell, face: Face) -> Cell:
     return shifted(cell, *_NORMALS[face])
+
+
+def box_between(first: Cell, second: Cell) -> Box:
+    (x0, x1), (y0, y1), (z0, z1) = map(sorted, zip(first, second, strict=True))
+    return (x0, y0, z0), (x1, y1, z1)
 
 
 def facing(yaw: float) -> Face:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from golem.core.jit import jit_inner
 from golem.game.blocks import BLOCKS
-from golem.game.data import Box, facts
-from golem.game.geometry import MAX_Y, MIN_Y, WORLD_HEIGHT, Cell, Face, shifted
+from golem.game.data import facts
+from golem.game.geometry import MAX_Y, MIN_Y, WORLD_HEIGHT, Bounds, Cell, Face, shifted
 from golem.game.shapes import SHAPE_OF
 from golem.game.terrain import AIR, COLUMN_SHAPE, UNKNOWN, States, Terrain
 from golem.game.traits import LIGHT_EMITTED, LIGHT_FILTERED
@@ -33,7 +33,7 @@ _SHADING_BLOCKS = ("farmland", "dirt_path", "snow", "daylight_detector", "enchan
 _UNLOADED = np.full(COLUMN_SHAPE, UNKNOWN, np.uint16)
 
 
-def _covered_faces(boxes: list[Box]) -> int:
+def _covered_faces(boxes: list[Bounds]) -> int:
     """A bit for each Face that these boxes, which do not overlap, cover whole."""
     covered = 0
     for face in Face:

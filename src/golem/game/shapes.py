@@ -10,7 +10,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from golem.game.data import Box, facts
+from golem.game.data import facts
+from golem.game.geometry import Bounds
 from golem.game.state_tables import state_table
 
 NO_SHAPE = 0
@@ -24,5 +25,5 @@ SHAPE_BOXES: NDArray[np.float64] = np.array(facts().boxes)[list(chain(*facts().s
 
 
 @cache
-def boxes_of(state: int) -> tuple[Box, ...]:
+def boxes_of(state: int) -> tuple[Bounds, ...]:
     return tuple(facts().boxes[box] for box in facts().shapes[SHAPE_OF.item(state)])

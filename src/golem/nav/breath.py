@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable
 
 from golem.body.body import Body
-from golem.body.mirror import FULL_AIR_TICKS
+from golem.game.air import FULL_AIR_TICKS
 from golem.game.geometry import shifted
 from golem.game.physics import eyes_in_water
 from golem.game.terrain import Terrain

@@ -5,9 +5,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from golem.game.geometry import WORLD_RADIUS, Cell, shifted
-
-Box = tuple[Cell, Cell]
+from golem.game.geometry import WORLD_RADIUS, Box, Cell, shifted
 
 
 @dataclass(frozen=True)

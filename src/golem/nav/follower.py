@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from golem.body import hands, slots
 from golem.body.body import Body
-from golem.body.mirror import FULL_AIR_TICKS
+from golem.game.air import FULL_AIR_TICKS
 from golem.game.geometry import PLAYER_HEIGHT, Cell, Vec, cell_of, floor_of, shifted
 from golem.nav import breath, cells, footing, moves
 from golem.nav.doors import Doors

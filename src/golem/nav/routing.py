@@ -12,10 +12,10 @@ from golem.body.toolbelt import uses_left
 from golem.body.workmanship import LOGS
 from golem.core.outcome import Failure
 from golem.game.blocks import BLOCKS
-from golem.game.geometry import PLAYER_HEIGHT, Cell, cell_of, shifted
+from golem.game.geometry import PLAYER_HEIGHT, Box, Cell, cell_of, shifted
 from golem.game.terrain import Patch
 from golem.nav import breath, cells, doors, footing, moves
-from golem.nav.destination import Box, Destination
+from golem.nav.destination import Destination
 from golem.nav.enclosure import is_walled_off
 from golem.nav.search import RIM_ABOVE, RIM_BELOW, Map, Means, Search, Step, search_box
 from golem.nav.setbacks import Setbacks

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from golem.game.geometry import MAX_Y, MIN_Y, Cell
+from golem.game.geometry import MAX_Y, MIN_Y, Box, Cell
 from golem.game.terrain import UNKNOWN, Patch
 from golem.nav import astar, moves
 from golem.nav.cells import Cells
-from golem.nav.destination import Box, Destination
+from golem.nav.destination import Destination
 
 NODES_PER_SLICE = 4000
 MAX_NODES = 400_000

@@ -6,11 +6,11 @@ from golem.ability.actor import Actor
 from golem.body import hands
 from golem.body.body import Body
 from golem.core.outcome import Failure
-from golem.game.geometry import BLOCK_REACH, EYE_HEIGHT, Cell, floor_of, shifted
+from golem.game.geometry import BLOCK_REACH, EYE_HEIGHT, Box, Cell, floor_of, shifted
 from golem.game.rays import aim_at
 from golem.game.traits import COLLIDES, has_trait
 from golem.nav import footing
-from golem.nav.destination import Box, Destination, among, around, touching
+from golem.nav.destination import Destination, among, around, touching
 from golem.nav.journey import travel
 from golem.nav.routing import Manner
 

@@ -1,17 +1,18 @@
 """The state of everything that has a position: dropped items, mobs and, in part, players."""
 
+from golem.game.air import FULL_AIR_TICKS
 from golem.game.entities import ENTITY_KINDS, EntityKind
-from golem.game.geometry import Vec
+from golem.game.geometry import Bounds, Vec
 from golem.game.physics import Motion
 from golem.game.stack import Stack
 from golem.game.terrain import ColumnKey
 from golem.protocol.updates import EntityLooksChanged, Update
-from golem.world.boxes import Box, body_box
+from golem.world.boxes import body_box
 from golem.world.columns import Columns
 from golem.world.merchant import Merchant
 from golem.world.surroundings import Surroundings, survey
 
-MAX_AIR_TICKS = 300
+MAX_AIR_TICKS = FULL_AIR_TICKS
 ITEM_HEALTH = 5
 EYE_SHARE_OF_HEIGHT = 0.85
 PLAIN_LOOKS = EntityLooksChanged(0)
@@ -69,7 +70,7 @@ class Entity:
         return x, y + self.eye_height, z
 
     @property
-    def box(self) -> Box:
+    def box(self) -> Bounds:
         return body_box(self.motion.position, self.kind.width, self.height)
 
     def surroundings(self, terrain: Columns) -> Surroundings:
@@ -114,7 +115,7 @@ class FallingBlock(Entity):
 class Living(Entity):
     def __init__(self, kind: EntityKind, position: Vec, health: float) -> None:
         super().__init__(kind, position, health)
-        self.air_ticks = MAX_AIR_TICKS
+        self.air_ticks = FULL_AIR_TICKS
         self.fall_distance = 0.0
         self.effects: dict[str, int] = {}
         """Each effect's level."""

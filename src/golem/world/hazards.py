@@ -3,12 +3,13 @@
 import math
 
 from golem.core.clock import TICKS_PER_SECOND
+from golem.game.air import FULL_AIR_TICKS
 from golem.game.blocks import block_of, properties_of
 from golem.game.geometry import MIN_Y, Vec, cell_of
 from golem.game.traits import WATER, has_trait
 from golem.world.blocks.farmland import trample
 from golem.world.effects import give_effect, tick_effects
-from golem.world.entity import MAX_AIR_TICKS, Entity, Living
+from golem.world.entity import Entity, Living
 from golem.world.health import hurt
 from golem.world.level import Level
 from golem.world.player import Player
@@ -57,7 +58,7 @@ def _live(level: Level, living: Living, around: Surroundings, before: Vec) -> No
         tick_effects(level, living)
     if living.kind.name in WATER_BOUND and not around.in_water:
         _gasp(level, living)
-    elif around.under_water or living.air_ticks < MAX_AIR_TICKS:
+    elif around.under_water or living.air_ticks < FULL_AIR_TICKS:
         _breathe(level, living, around)
     if around.in_wall:
         hurt(level, living, 1, "in_wall")
@@ -71,7 +72,7 @@ def _live(level: Level, living: Living, around: Surroundings, before: Vec) -> No
 def _breathe(level: Level, living: Living, around: Surroundings) -> None:
     gills = "water_breathing" in living.effects or "conduit_power" in living.effects
     if not around.under_water or gills or living.kind.name in NEVER_DROWN:
-        living.air_ticks = min(MAX_AIR_TICKS, living.air_ticks + AIR_PER_BREATH)
+        living.air_ticks = min(FULL_AIR_TICKS, living.air_ticks + AIR_PER_BREATH)
     else:
         _gasp(level, living)
 

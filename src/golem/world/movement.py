@@ -4,12 +4,12 @@ import math
 
 from msgspec.structs import replace
 
-from golem.game.geometry import PLAYER_WIDTH, WORLD_RADIUS, Vec
+from golem.game.geometry import PLAYER_WIDTH, WORLD_RADIUS, Bounds, Vec
 from golem.game.physics import STEP_HEIGHT, collides, step_player, sweep
 from golem.game.traits import EMPTY, has_trait
 from golem.protocol.inputs import ConfirmTeleport, Keys, Look, Move
 from golem.protocol.updates import Moved, Teleported
-from golem.world.boxes import Box, body_box, cells_in, grown, overlap, solid_boxes
+from golem.world.boxes import body_box, cells_in, grown, overlap, solid_boxes
 from golem.world.connection import Kick
 from golem.world.entity import Entity, Living
 from golem.world.hazards import track_fall
@@ -153,7 +153,7 @@ def _is_blocked(level: Level, player: Player, target: Vec) -> bool:
     return astray and not collides(terrain, start, PLAYER_WIDTH, height)
 
 
-def _enters_a_block(level: Level, before: Box, after: Box) -> bool:
+def _enters_a_block(level: Level, before: Bounds, after: Bounds) -> bool:
     """A body may move within a block that it is already stuck in, but into no other."""
     for cell in cells_in(grown(after, 0, 0.5)):  # a fence reaches half a block above its cell
         solids = solid_boxes(cell, level.terrain.get(cell))

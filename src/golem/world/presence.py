@@ -1,10 +1,11 @@
 """Joining, respawning and leaving."""
 
-from golem.core.errors import BadInput, GolemError, quoted
+from golem.core.errors import GolemError
+from golem.core.players import player_name
+from golem.game.air import FULL_AIR_TICKS
 from golem.game.geometry import MAX_Y, PLAYER_HEIGHT, PLAYER_WIDTH, Cell, Vec, floor_of, shifted
 from golem.game.meals import MAX_FOOD
 from golem.game.physics import collides
-from golem.protocol.commands.selector import PLAYER_NAME
 from golem.protocol.inputs import Keys, Respawn
 from golem.protocol.updates import (
     ChatHeard,
@@ -16,7 +17,6 @@ from golem.protocol.updates import (
 )
 from golem.world.blocks.beds import standing_place
 from golem.world.connection import Connection
-from golem.world.entity import MAX_AIR_TICKS
 from golem.world.health import send_vitals
 from golem.world.item_use import stop_using
 from golem.world.level import Level
@@ -33,10 +33,7 @@ NO_HOME_BED = "You have no home bed or charged respawn anchor, or it was obstruc
 
 
 def join(level: Level, name: str, *, moves_itself: bool) -> Connection:
-    if not PLAYER_NAME.fullmatch(name):
-        raise BadInput(
-            f"{quoted(name)} cannot be a player's name. Use 1 to 16 letters, digits or underscores."
-        )
+    player_name(name)
     for twin in [player for player in level.online if player.name.lower() == name.lower()]:
         kicked = not twin.session.connection.closed
         leave(level, twin, "You logged in from another location", kicked=kicked)
@@ -72,7 +69,7 @@ def respawn(level: Level, player: Player, message: Respawn) -> None:
     if player.health:
         return
     player.health, player.food, player.saturation = player.max_health, MAX_FOOD, START_SATURATION
-    player.air_ticks, player.fire_ticks, player.cooldown_ticks = MAX_AIR_TICKS, 0, 0
+    player.air_ticks, player.fire_ticks, player.cooldown_ticks = FULL_AIR_TICKS, 0, 0
     player.exhaustion, player.food_ticks, player.absorption = 0.0, 0, 0.0
     player.effects.clear()
     player.effect_ticks.clear()

@@ -4,7 +4,7 @@ import math
 
 from golem.core.clock import TICKS_PER_MINUTE
 from golem.game.entities import ENTITY_KINDS
-from golem.game.geometry import MIN_Y, Cell, Vec, angles_toward, direction_of
+from golem.game.geometry import MIN_Y, Bounds, Cell, Vec, angles_toward, direction_of
 from golem.game.items import ITEMS
 from golem.game.physics import eyes_in_water
 from golem.game.physics.motion import STILL
@@ -14,7 +14,7 @@ from golem.game.terrain import UNKNOWN
 from golem.game.traits import COLLIDES, has_trait
 from golem.game.weapons import ARROW_DRAG, ARROW_GRAVITY, ARROW_SPEED, bow_power
 from golem.protocol.updates import ItemCollected
-from golem.world.boxes import Box, grown, overlap
+from golem.world.boxes import grown, overlap
 from golem.world.drops import PICKUP_REACH
 from golem.world.entity import Entity, Living
 from golem.world.health import hurt
@@ -153,7 +153,7 @@ def _first_body(level: Level, shot: Projectile, within: float) -> Living | None:
     return first
 
 
-def _entry(box: Box, start: Vec, ray: Vec) -> float:
+def _entry(box: Bounds, start: Vec, ray: Vec) -> float:
     """The share of the ray before it enters the box. Infinite if it misses, or starts inside."""
     first, last = -math.inf, math.inf
     for axis in range(3):

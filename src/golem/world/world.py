@@ -2,9 +2,8 @@
 
 from golem.core.errors import BadInput, unknown_name
 from golem.core.faults import NO_FAULTS, Faults
-from golem.game.geometry import Cell
+from golem.game.geometry import Cell, box_between
 from golem.protocol.commands import parse_command
-from golem.protocol.commands.model import box_between
 from golem.protocol.commands.vocabulary import DIFFICULTIES
 from golem.protocol.updates import Acknowledged
 from golem.world import presence, streaming

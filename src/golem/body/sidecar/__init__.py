@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import itertools
-import re
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import msgspec
 from golem.body.ping import Server, format_address, ping
 from golem.body.sidecar.messages import Act, Awake, FromSidecar, Heard, Join, Leave
 from golem.body.sidecar.refusals import THROTTLED, refusal
-from golem.core.errors import BadInput, quoted
+from golem.core.players import player_name
 from golem.protocol.child import Child
 from golem.protocol.frames import decoder_for
 from golem.protocol.inputs import Input
@@ -86,11 +85,7 @@ class Sidecar:
 
     async def connect(self, host: str, port: int, name: str, version: str | None = None) -> Link:
         """Returns once the character stands in loaded terrain. `version` is as for `ping`."""
-        if not re.fullmatch(r"[A-Za-z0-9_]{1,16}", name):
-            raise BadInput(
-                f"{quoted(name)} cannot be a player's name. "
-                "Use 1 to 16 letters, digits and underscores."
-            )
+        player_name(name)
         server = await ping(host, port, version)
         link = await self._join(server, host, port, name)
         if link.ending and THROTTLED.search(link.ending.reason):

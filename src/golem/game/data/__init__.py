@@ -6,10 +6,9 @@ from typing import Literal
 
 import msgspec
 
-FACTS_FILE = Path(__file__).with_name("facts.json")
+from golem.game.geometry import Bounds
 
-Box = tuple[float, float, float, float, float, float]
-"""x0, y0, z0, x1, y1, z1, from a block's lowest corner."""
+FACTS_FILE = Path(__file__).with_name("facts.json")
 
 Station = Literal["furnace", "blast_furnace", "smoker", "campfire"]
 
@@ -112,7 +111,8 @@ class Facts(msgspec.Struct, frozen=True):
     sources: dict[str, str]
     blocks: list[BlockRecord]
     block_tags: dict[str, tuple[str, ...]]
-    boxes: list[Box]
+    boxes: list[Bounds]
+    """From a block's lowest corner."""
     shapes: list[list[int]]
     items: list[ItemRecord]
     item_tags: dict[str, tuple[str, ...]]

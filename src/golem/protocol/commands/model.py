@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from golem.game.geometry import Cell, Vec, cell_of
+from golem.game.geometry import Box, Cell, Vec, box_between, cell_of
 from golem.game.stack import Stack
 from golem.game.trades import Listing
-
-Box = tuple[Cell, Cell]
-"""The lowest and the highest corner, both included."""
 
 ENDLESS = -1
 """The length of an effect that never ends."""
@@ -100,11 +97,6 @@ class Command:
     def box(self, origin: Vec) -> Box | None:
         """The cells that must be loaded for the command to work, if any."""
         return None
-
-
-def box_between(first: Cell, second: Cell) -> Box:
-    (x0, x1), (y0, y1), (z0, z1) = (sorted(pair) for pair in zip(first, second, strict=True))
-    return (x0, y0, z0), (x1, y1, z1)
 
 
 @dataclass(frozen=True)

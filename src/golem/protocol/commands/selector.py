@@ -1,10 +1,10 @@
 """Target selectors, such as `@e[type=item,distance=..5]`, and player names."""
 
 import math
-import re
 from dataclasses import replace
 
 from golem.core.errors import BadInput, quoted
+from golem.core.players import PLAYER_NAME
 from golem.game.entities import entity_kind_named
 from golem.protocol.commands.model import Condition, Position, Selector
 from golem.protocol.commands.reader import (
@@ -15,8 +15,6 @@ from golem.protocol.commands.reader import (
     one_of,
     unquoted,
 )
-
-PLAYER_NAME = re.compile(r"[A-Za-z0-9_]{1,16}")
 
 _ORDER_AND_LIMIT = {
     "@a": ("arbitrary", None),

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from golem.game.blocks import block_of, with_properties
-from golem.game.geometry import MAX_Y, MIN_Y, Cell
+from golem.game.geometry import MAX_Y, MIN_Y, Box, Cell
 from golem.game.terrain import AIR
 from golem.game.traits import EMPTY, has_trait
-from golem.protocol.commands.model import BlockSpec, Box, Fill, SetBlock
+from golem.protocol.commands.model import BlockSpec, Fill, SetBlock
 from golem.world.blocks.changes import destroy_block, update_neighbours, write_block
 from golem.world.blocks.shaping import reaction_of, settled
 from golem.world.blocks.stations import container_at, is_station

@@ -1,6 +1,7 @@
 """time, weather, gamerule, difficulty, say, forceload, spawnpoint and kick."""
 
 from golem.game.daylight import TICKS_PER_DAY
+from golem.game.geometry import box_between
 from golem.protocol.commands import model
 from golem.protocol.updates import ChatHeard, DifficultyChanged
 from golem.world import presence, sky
@@ -57,7 +58,7 @@ def force_load(level: Level, command: model.ForceLoad) -> str:
     forced = level.terrain.forced
     keys = set(forced)
     if command.corners:
-        box = model.box_between(*(corner.cell(targets.origin(level)) for corner in command.corners))
+        box = box_between(*(corner.cell(targets.origin(level)) for corner in command.corners))
         if (count := count_columns(*box)) > MAX_FORCED_AT_ONCE:
             raise CommandFailed(
                 f"Too many chunks in the specified area (maximum {MAX_FORCED_AT_ONCE}, "

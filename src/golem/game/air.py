@@ -1,0 +1,3 @@
+"""Breath under water."""
+
+FULL_AIR_TICKS = 300
