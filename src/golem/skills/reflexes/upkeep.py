@@ -65,9 +65,9 @@ async def work_loose(actor: Actor) -> str:
     body, start = actor.body, actor.body.position
     body.straining_ticks = 0
     for cell in (cell_of(body.eye), cell_of(start)):
-        if body.block_at(cell).name in ("cobweb", "powder_snow", "sweet_berry_bush"):
+        if (snare := body.block_at(cell).name) in ("cobweb", "powder_snow", "sweet_berry_bush"):
             await hands.dig(body, cell)
-            return f"cut itself out of {body.block_at(cell).name}."
+            return f"cut itself out of {snare}."
     for turn in (180, 90, -90):
         yaw = body.gaze.yaw + turn
         body.look(yaw, 0)
