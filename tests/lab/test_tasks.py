@@ -5,7 +5,7 @@ import pytest
 from golem.core import events
 from golem.core.errors import BadInput
 from golem.core.log import read_log
-from golem.core.settings import Settings
+from golem.core.settings import Settings, load_settings
 from golem.lab.run import Run, carry_out
 from golem.lab.task import Task, load_task
 
@@ -133,3 +133,32 @@ def test_a_typo_is_answered_with_the_nearest_name(tmp_path, right, wrong, hint):
     path.write_text((TASKS / "workshop.toml").read_text().replace(right, wrong))
     with pytest.raises(BadInput, match=f"task.toml: .*Did you mean '{hint}'"):
         load_task(path)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "code"),
+    [
+        ("dig_block", {"position": [3, 64, 0]}, "protected"),
+        ("harvest_block", {"block": "clay", "count": 2}, "protected"),
+        ("dig_block", {"position": [5, 64, 0]}, None),
+    ],
+)
+async def test_a_region_in_the_settings_file_is_protected(tmp_path, tool, arguments, code):
+    file = tmp_path / "golem.toml"
+    file.write_text("protected = [{ from = [4, 60, 2], to = [2, 70, -2] }]")
+    setup = ["tp {bot} 0 64 0", "fill 2 64 0 5 64 0 clay"]
+    task = Task.model_validate(
+        {
+            "name": "t",
+            "goal": "g",
+            "time_limit": "3m",
+            "success": [NEVER],
+            "fail": [{"type": "changed", "from": [2, 64, 0], "to": [4, 64, 0]}],
+            "plan": [{"tool": tool, "args": arguments}],
+            "world": {"terrain": "flat", "setup": setup},
+        }
+    )
+    settings = load_settings(file, data_dir=tmp_path)
+    result = await carry_out(Run(task, "scripted", settings=settings))
+    assert result.last_outcome.code == code, result
+    assert "changed block" not in result.reason
