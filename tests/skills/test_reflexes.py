@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from golem.body.stalemates import INTERRUPTIONS_TO_GIVE_UP, SHUNNING_TICKS
 from golem.core.events import ReflexFired
 from golem.game.shelter import is_sheltered
 from tests.support.stage import Stage, tree
@@ -220,3 +221,89 @@ async def test_shuts_a_tunnel_against_a_crowd():
     stage = arena("fill 0 40 0 9 41 0 air", "tp Bot 0 40 0", "give Bot cobblestone 8", *crowd)
     await idle(stage, 20)
     assert (stage.block(1, 40, 0), stage.player.damage_taken) == ("cobblestone", 0)
+
+
+def flooded_gallery(*setup):
+    """Short enough for a route to dive into, but under its roof the reflex turns back early."""
+    return Stage(
+        "fill 1 59 -3 17 63 3 bedrock",
+        "fill 2 61 0 14 62 0 water",
+        "setblock 2 63 0 water",
+        "fill 15 61 0 15 62 0 clay",
+        *setup,
+    )
+
+
+async def test_takes_another_target_when_a_reflex_keeps_turning_it_back():
+    stage = flooded_gallery("setblock -55 64 0 clay")
+    await stage.do("harvest_block", block="clay")
+    assert stage.block(-55, 64, 0) == "air"
+    assert fired(stage) == ["self_preservation"] * INTERRUPTIONS_TO_GIVE_UP
+
+
+async def test_fails_when_a_reflex_bars_the_only_way_and_later_tries_again():
+    stage = flooded_gallery()
+    for target in ([15, 61, 0], [15, 62, 0]):
+        outcome = await stage.call("dig_block", position=target)
+        assert outcome.code == "unreachable" and "turning me back" in outcome.message
+        assert len(fired(stage)) == INTERRUPTIONS_TO_GIVE_UP
+    await stage.do("navigate_to", position=[-3, 64, 0])
+    stage.run("fill 2 61 0 14 63 0 air")
+    await idle(stage, SHUNNING_TICKS // 20)
+    await stage.do("navigate_to", position=[14, 61, 0])
+    assert stage.player.damage_taken == 0
+
+
+async def test_fights_won_in_one_place_are_no_stalemate():
+    stage = arena("give Bot diamond_sword", "gamerule mob_drops false")
+    for tick in range(20, 620, 150):
+        stage.at_tick(tick, "summon zombie 2 64 0")
+    await stage.do("wait", seconds=35)
+    assert fired(stage).count("self_defense") > INTERRUPTIONS_TO_GIVE_UP
+    assert not stage.body.stalemates.places()
+
+
+async def test_a_coward_runs_from_its_work_and_comes_back_to_it():
+    stage = arena(*tree(3, 0))
+    await stage.do("set_reflex", reflex="self_defense", on=False)
+    await stage.do("set_reflex", reflex="cowardice", on=True)
+    stage.at_tick(40, "summon zombie -5 64 0")
+    stage.at_tick(200, "kill @e[type=zombie]")
+    await stage.do("harvest_block", block="oak_log", count=4)
+    assert "cowardice: ran from a zombie." in stage.tools.actor.notes
+    assert stage.player.damage_taken == 0
+
+
+async def test_a_coward_goes_round_a_mob_that_stays_by_its_way():
+    stage = arena("summon zombie 20 64 0 {NoAI:1b}")
+    await stage.do("set_reflex", reflex="cowardice", on=True)
+    await stage.do("navigate_to", position=[40, 64, 0])
+    assert set(fired(stage)) == {"cowardice"}
+
+
+async def test_a_coward_gives_up_a_block_that_a_mob_stands_by():
+    stage = arena("summon zombie 20 64 0 {NoAI:1b}", "setblock 21 64 0 clay")
+    await stage.do("set_reflex", reflex="cowardice", on=True)
+    assert (await stage.call("dig_block", position=[21, 64, 0])).code == "unreachable"
+    assert 0 < fired(stage).count("cowardice") <= 15
+
+
+async def test_a_cornered_coward_backs_off():
+    stage = arena("fill -1 63 -1 7 66 1 bedrock hollow", "summon zombie 6 64 0 {NoAI:1b}")
+    await stage.do("set_reflex", reflex="cowardice", on=True)
+    await idle(stage, 30)
+    firings = [event for event in stage.events if isinstance(event, ReflexFired)]
+    assert 0 < len(firings) <= 10 and all(event.failed for event in firings)
+
+
+async def test_unstuck_cuts_a_cobweb_that_holds_it():
+    stage = arena("give Bot iron_sword", "setblock 0 63 0 cobweb", "tp Bot 0 63 0")
+    await stage.do("navigate_to", position=[8, 64, 0])
+    assert "unstuck: cut itself out of cobweb." in stage.tools.actor.notes
+
+
+async def test_a_walk_fails_when_wriggling_loose_does_not_help():
+    stage = arena("effect give Bot slowness 600 10")
+    outcome = await stage.call("navigate_to", position=[8, 64, 0])
+    assert outcome.code == "unreachable", outcome
+    assert set(fired(stage)) == {"unstuck"}

@@ -9,7 +9,7 @@ from golem.body.body import Body
 from golem.core.clock import TICKS_PER_MINUTE
 from golem.core.events import Progressed
 from golem.core.reflex_settings import ReflexSettings
-from golem.game.geometry import Cell
+from golem.game.geometry import BLOCK_REACH, Cell
 
 AVOID_TICKS = 3 * TICKS_PER_MINUTE
 MAX_NOTES = 8
@@ -55,4 +55,6 @@ class Actor:
         self._avoided_until |= dict.fromkeys(cells, now + AVOID_TICKS)
 
     def avoids(self, cell: Cell) -> bool:
+        if self.body.stalemates.near(cell, BLOCK_REACH):
+            return True
         return self._avoided_until.get(cell, 0) > self.body.clock.tick

@@ -11,6 +11,7 @@ from golem.body.foresight import Foresight
 from golem.body.mirror import Mirror
 from golem.body.permissions import Permissions
 from golem.body.search import ALL_HEIGHTS, Sight
+from golem.body.stalemates import Stalemates
 from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND, Clock
 from golem.core.errors import GolemError
@@ -60,6 +61,7 @@ class Body:
         self.terrain = self.mirror.terrain
         self.inventory = self.mirror.inventory
         self.permissions = Permissions(self.terrain, protected)
+        self.stalemates = Stalemates(clock)
         self.foresight = Foresight()
         self.motion = self.mirror.moved
         """As it will be when the next input takes effect."""

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from golem.body.body import Body
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Failure
+from golem.game.geometry import Cell
 from golem.nav import footing
 from golem.nav.destination import Destination
 from golem.nav.follower import Diverted, Follower
@@ -16,6 +17,8 @@ from golem.nav.steering import stand
 from golem.protocol.inputs import Keys
 
 MAX_STRETCHES_WITHOUT_GAIN = 10
+MAX_REBUFFS = 5
+GAIN_BLOCKS = 2
 LANDING_TICKS = 30 * TICKS_PER_SECOND
 DISMOUNT_TICKS = TICKS_PER_SECOND
 USUAL = Manner()
@@ -31,6 +34,7 @@ async def travel(
     router = Router(body, destination, manner)
     follower = Follower(body, router.is_possible, router.scaffold, manner.alarm)
     closest, fruitless, trouble = math.inf, 0, "the way leads no closer"
+    set_out = body.clock.tick
     while fruitless < MAX_STRETCHES_WITHOUT_GAIN:
         start = await _find_feet(body)
         if start.cell in destination or until():
@@ -44,6 +48,8 @@ async def travel(
                 return await _arrive(body, last, manner)
         except Diverted:
             trouble = "it was turned back time after time"
+            if _is_held_off(destination, body.stalemates.interruptions_since(set_out)):
+                break
         except Setback as setback:
             router.setbacks.note(setback)
             trouble = str(setback)
@@ -52,6 +58,13 @@ async def travel(
         body.rest()
         await body.clock.sleep()
     raise Failure("unreachable", f"Could not get to {destination.name}: {trouble}.")
+
+
+def _is_held_off(destination: Destination, interruptions: list[Cell]) -> bool:
+    """Whether reflexes turn it back no closer than before, from whichever side it comes."""
+    gaps = [math.dist(place, destination.nearest_cell(place)) for place in interruptions]
+    earlier, latest = gaps[:-MAX_REBUFFS], gaps[-MAX_REBUFFS:]
+    return bool(earlier) and min(latest) > min(earlier) - GAIN_BLOCKS
 
 
 async def _find_feet(body: Body) -> Step:

@@ -14,6 +14,7 @@ from golem.core.outcome import Failure
 from golem.game.blocks import BLOCKS
 from golem.game.geometry import PLAYER_HEIGHT, Box, Cell, cell_of, shifted
 from golem.game.terrain import Patch
+from golem.game.traits import COLLIDES, has_trait
 from golem.nav import breath, cells, doors, footing, moves
 from golem.nav.destination import Destination
 from golem.nav.enclosure import is_walled_off
@@ -127,6 +128,8 @@ class Router:
                 lack = (
                     f" It takes {'more ' * bool(means.blocks)}blocks to build with, such as dirt."
                 )
+            if place := self._body.stalemates.near(start.cell, NEAR_MARGIN):
+                lack += f" My reflexes kept turning me back at {list(place)}."
         return Failure("unreachable", f"There is no safe way to {name}.{lack}")
 
     def is_possible(self, start: Step, step: Step) -> bool:
@@ -229,10 +232,19 @@ class Router:
         )
         return [log for log in logs if not body.permissions.is_someones(log)]
 
+    def _stalemates(self) -> list[Cell]:
+        """Open cells only, so that floors stay floors. Flight and a lack of air heed none."""
+        body = self._body
+        if self._manner.hurried or self._manner.desperate:
+            return []
+        shunned = body.stalemates.shunned(body.feet)
+        return [cell for cell in shunned if not has_trait(body.terrain.get(cell), COLLIDES)]
+
     def _patch(self, box: Box) -> Patch:
         body = self._body
         patch, inside = body.terrain.patch(*box), Destination("the patch", (box,))
         changes = {cell: SHUNNED for cell in self.setbacks.shunned() if cell != body.feet}
+        changes |= dict.fromkeys(self._stalemates(), SHUNNED)
         changes |= dict.fromkeys(self._trunk_underfoot(), DIGGABLE_TRUNK)
         is_built_up = body.permissions.mark(patch)
         if is_built_up:

@@ -14,10 +14,12 @@ from golem.ability.actor import Actor
 from golem.core.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
 from golem.core.events import ReflexFired
 from golem.core.outcome import Failure
+from golem.game.geometry import Cell
 from golem.nav import footing
 from golem.nav.destination import at
 from golem.skills.approach import go
 from golem.skills.reflexes.table import REFLEXES, Reflex
+from golem.skills.threats import threats
 
 IDLE, WORK = 0, 50
 """Priorities. Reflexes below WORK act only while the mind has nothing under way."""
@@ -30,6 +32,7 @@ REFLEX_TICKS = 3 * TICKS_PER_MINUTE
 FIRST_BACKOFF_TICKS = TICKS_PER_SECOND // 2
 FUTILE_REPEATS = 6
 STRAYED_BLOCKS = 0.3
+FOE_RADIUS = 16
 
 
 class Stopped(Exception):
@@ -49,6 +52,7 @@ class Arbiter:
         self._repeats: Counter[str] = Counter()
         self._ended: dict[str, int] = {}
         self._resting_until: dict[str, int] = {}
+        self._tally = 0, Counter[str]()
         actor.body.interrupter = self
         actor.body.clock.on_tick(self._tick)
 
@@ -79,14 +83,28 @@ class Arbiter:
         body = self._body
         position = body.position
         place = footing.starting_step(body.terrain, position).cell
+        foes, fired = [mob.id for mob in threats(body, FOE_RADIUS)], False
         while self._review():
             if self._due is None:
                 raise Stopped
             self._drivers.append(self._due.priority)
             await self._fire(self._due)
+            fired = True
+        if fired and self._drivers[-1] == WORK:
+            self._note_interruption(place, foes)
         if come_back and math.dist(position, body.position) > STRAYED_BLOCKS:
             with contextlib.suppress(Failure):
                 await go(self._actor, at(place))
+
+    def _note_interruption(self, place: Cell, foes: list[int]) -> None:
+        """A block dug, an item gained or spent, or a foe the fewer: each is headway."""
+        body = self._body
+        tally = body.dug.total(), body.inventory.counts()
+        mobs = map(body.mirror.entities.get, foes)
+        if tally != self._tally or not all(mob and mob.alive for mob in mobs):
+            body.stalemates.note_headway()
+        self._tally = tally
+        body.stalemates.note_interruption(place)
 
     def _tick(self) -> None:
         if self._unprompted and self._unprompted.done():
