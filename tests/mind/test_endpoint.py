@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from golem.core.errors import BadInput
-from golem.core.model_settings import ModelSettings
+from golem.core.tables.model import ModelSettings
 from golem.mind.model import model_mind
 from golem.mind.model.endpoint import find_endpoint
 

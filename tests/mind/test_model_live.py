@@ -7,8 +7,8 @@ import pytest
 
 from golem.core.events import ModelAnswered, ToolCalled
 from golem.core.log import read_log
-from golem.core.model_settings import ModelSettings
 from golem.core.settings import Settings
+from golem.core.tables.model import ModelSettings
 from golem.lab.run import Run, carry_out
 from golem.lab.task import load_task
 from golem.tools.catalogue import abilities_in

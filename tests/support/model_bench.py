@@ -11,8 +11,8 @@ from golem.ability.registry import Ability, Tier
 from golem.core.clock import Clock
 from golem.core.errors import BadInput, unknown_name
 from golem.core.events import Thought, ToolCalled, ToolFinished
-from golem.core.model_settings import ModelSettings
 from golem.core.outcome import Outcome
+from golem.core.tables.model import ModelSettings
 from golem.mind.model import model_mind
 
 BRIEFING = "Goal: Get sticks."

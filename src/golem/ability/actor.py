@@ -4,15 +4,20 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from golem.ability.goal import Goal
+from golem.ability.ranks import Roster
+from golem.ability.recollection import Recollection
 from golem.ability.registry import Ability
 from golem.body.body import Body
 from golem.core.clock import TICKS_PER_MINUTE
 from golem.core.events import Progressed
-from golem.core.reflex_settings import ReflexSettings
+from golem.core.tables.perception import PerceptionSettings
+from golem.core.tables.reflexes import ReflexSettings
+from golem.core.tables.screenshot import ScreenshotSettings
 from golem.game.geometry import BLOCK_REACH, Cell
 
 AVOID_TICKS = 3 * TICKS_PER_MINUTE
 MAX_NOTES = 8
+MAX_PICTURES = 2
 MAX_TRAIL = 128
 
 
@@ -29,6 +34,12 @@ class Actor:
     keep: dict[str, int] = field(default_factory=dict)
     """What the job at hand needs, and so is neither built with nor thrown away."""
     reflexes: ReflexSettings = field(default_factory=ReflexSettings)
+    perception: PerceptionSettings = field(default_factory=PerceptionSettings)
+    camera: ScreenshotSettings = field(default_factory=ScreenshotSettings)
+    pictures: deque[bytes] = field(default_factory=lambda: deque(maxlen=MAX_PICTURES))
+    """PNG files that the mind has yet to see."""
+    roster: Roster = field(default_factory=Roster)
+    memory: Recollection | None = None
     working: Ability | None = None
     """The tool that drives the body now."""
     told_to_stop: bool = False

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from golem import __version__
-from golem.cli import evaluate, tools, up, world
+from golem.cli import cost, doctor, evaluate, init, server, steer, test_actions, tools, up, world
 from golem.cli.common import printable
 from golem.core.errors import GolemError
 
@@ -18,6 +18,14 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("up")(up.up)
+app.command("init")(init.init)
+app.command("doctor")(doctor.doctor)
+app.command("talk")(steer.talk)
+app.command("prompt")(steer.prompt)
+app.command("met")(steer.met)
+app.command("cost")(cost.cost)
+app.command("server")(server.server)
+app.command("test-actions")(test_actions.test_actions)
 app.command("eval")(evaluate.evaluate)
 app.command("world")(world.world)
 app.command("tools")(tools.tools)

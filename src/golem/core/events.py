@@ -1,6 +1,6 @@
 """Everything that the log records. The terminal and the scores are readers of these."""
 
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -8,6 +8,9 @@ from golem.core.outcome import Outcome
 from golem.core.prompt import Call, Message, Preamble, Reasoning
 
 LOG_FORMAT = 1
+
+Role = Literal["player", "planner", "writer", "workhorse", "deep"]
+State = Literal["playing", "paused", "stopped"]
 
 
 class _Event(msgspec.Struct, frozen=True, tag=True):
@@ -47,8 +50,50 @@ class Joined(_Event, frozen=True):
     biome: str
 
 
+class DimensionChanged(_Event, frozen=True):
+    dimension: str
+
+
+class PlayerSeen(_Event, frozen=True):
+    """Another player is in the game, or has left it."""
+
+    player: str
+    online: bool
+
+
 class GoalSet(_Event, frozen=True):
+    """`by` is the player who asked for it."""
+
     goal: str
+    by: str | None = None
+
+
+class GoalEnded(_Event, frozen=True):
+    goal: str
+    how: Literal["finished", "gave_up"]
+    summary: str = ""
+
+
+class StateChanged(_Event, frozen=True):
+    state: State
+    by: str
+
+
+class BudgetReached(_Event, frozen=True):
+    reason: str
+
+
+class Compacted(_Event, frozen=True):
+    """The oldest turns of the history gave way to a summary."""
+
+    turns: int
+    summary: str
+
+
+class Warned(_Event, frozen=True):
+    """Something is amiss that a person should mend. Play goes on."""
+
+    message: str
 
 
 class Thought(_Event, frozen=True):
@@ -63,6 +108,7 @@ class ModelAsked(_Event, frozen=True):
     """None: the same as in the previous prompt."""
     kept: int
     messages: tuple[Message, ...]
+    role: Role = "player"
 
 
 class ModelRetried(_Event, frozen=True):
@@ -72,7 +118,7 @@ class ModelRetried(_Event, frozen=True):
 
 
 class ModelAnswered(_Event, frozen=True):
-    """The answer as it came, before any repair. `input_tokens` includes `cached_tokens`."""
+    """The answer as it came, before any repair. `input_tokens` includes those of the cache."""
 
     text: str
     calls: tuple[Call, ...] = ()
@@ -82,6 +128,9 @@ class ModelAnswered(_Event, frozen=True):
     cached_tokens: int = 0
     output_tokens: int = 0
     cost_usd: float = 0.0
+    cache_write_tokens: int = 0
+    role: Role = "player"
+    model: str = ""
 
 
 class ToolCalled(_Event, frozen=True):
@@ -113,8 +162,22 @@ class LinkLost(_Event, frozen=True):
 
 
 class Heard(_Event, frozen=True):
+    """Without a `sender` it is the server's own. Without a `uuid` nobody vouches for the sender."""
+
     text: str
     sender: str | None
+    uuid: str | None = None
+    whisper: bool = False
+
+
+class Told(_Event, frozen=True):
+    """An owner's words that came through the control API."""
+
+    text: str
+
+
+class Said(_Event, frozen=True):
+    text: str
 
 
 class Hurt(_Event, frozen=True):
@@ -132,7 +195,14 @@ Event = (
     | RunEnded
     | CommandRan
     | Joined
+    | DimensionChanged
+    | PlayerSeen
     | GoalSet
+    | GoalEnded
+    | StateChanged
+    | BudgetReached
+    | Compacted
+    | Warned
     | Thought
     | ModelAsked
     | ModelRetried
@@ -143,6 +213,8 @@ Event = (
     | ReflexFired
     | LinkLost
     | Heard
+    | Told
+    | Said
     | Hurt
     | Perished
 )

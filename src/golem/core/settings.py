@@ -9,9 +9,18 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from golem.core.errors import BadInput, quoted
 from golem.core.faults import NO_FAULTS, Faults
-from golem.core.model_settings import ModelSettings
 from golem.core.players import player_name
-from golem.core.reflex_settings import ReflexSettings
+from golem.core.tables.budget import BudgetSettings
+from golem.core.tables.chat import ChatSettings
+from golem.core.tables.connection import ConnectionSettings
+from golem.core.tables.control import ControlSettings
+from golem.core.tables.drive import DriveSettings
+from golem.core.tables.local_server import LocalServerSettings
+from golem.core.tables.memory import MemorySettings
+from golem.core.tables.model import ModelSettings
+from golem.core.tables.perception import PerceptionSettings
+from golem.core.tables.reflexes import ReflexSettings
+from golem.core.tables.screenshot import ScreenshotSettings
 from golem.core.toml import read_toml
 from golem.core.validation import Checked, explain
 
@@ -21,6 +30,9 @@ KEYED_MIND = "anthropic:claude-sonnet-4-6"
 SPEEDS = (0.05, 10_000)
 
 Seed = Annotated[int, Field(ge=-(2**63), lt=2**63)]
+Players = Annotated[
+    list[Annotated[str, Field(min_length=1, max_length=64)]], Field(max_length=1000)
+]
 Difficulty = Literal["peaceful", "easy", "normal", "hard"]
 
 
@@ -50,6 +62,16 @@ class Settings(Checked):
     name: Annotated[str, AfterValidator(player_name)] = "Clay"
     mind: str = Field(default_factory=_default_mind)
     goal: Annotated[str, Field(max_length=4000)] | None = None
+    persona: Annotated[str, Field(max_length=4000)] | None = None
+    """Who the character is, in a few sentences."""
+    owners: Players = []
+    """Players who may stop it, set its goals and get its items."""
+    trusted: Players = []
+    """Players who may set its goals and get its items."""
+    ignored: Players = []
+    """Players whose chat it never hears."""
+    pvp: bool = False
+    """Whether it may attack players. It never attacks an owner or a trusted player."""
     sight: Literal["exposed", "all"] = "exposed"
     server: str | None = None
     seed: Seed = 1
@@ -57,6 +79,8 @@ class Settings(Checked):
     """Of the embedded world. A task sets its own."""
     speed: Annotated[float | None, BeforeValidator(_speed)] = 1.0
     """Of the embedded world, in multiples of real time. None is as fast as it can."""
+    save_world: bool = True
+    """Whether the embedded world is kept from one run to the next."""
     view_distance: Annotated[int, Field(ge=2, le=16)] = 6
     spawn_protection: Annotated[int, Field(ge=0, le=64)] = 0
     data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Path(".golem")
@@ -64,6 +88,15 @@ class Settings(Checked):
     protected: Annotated[list[Region], Field(max_length=1000)] = []
     reflexes: ReflexSettings = ReflexSettings()
     model: ModelSettings = ModelSettings()
+    budget: BudgetSettings = BudgetSettings()
+    perception: PerceptionSettings = PerceptionSettings()
+    screenshot: ScreenshotSettings = ScreenshotSettings()
+    memory: MemorySettings = MemorySettings()
+    drive: DriveSettings = DriveSettings()
+    chat: ChatSettings = ChatSettings()
+    connection: ConnectionSettings = ConnectionSettings()
+    control: ControlSettings = ControlSettings()
+    local_server: LocalServerSettings = LocalServerSettings()
     faults: Faults = NO_FAULTS
 
 

@@ -4,6 +4,7 @@ import asyncio
 from typing import Self
 
 from golem.ability.actor import Actor
+from golem.ability.ranks import Roster
 from golem.body.body import Body
 from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND
@@ -29,7 +30,14 @@ class Character:
         body = Body(name, link, venue.clock, log.recorder(name), settings.sight, regions)
         body.gap_jumps = settings.gap_jumps
         await body.arrive()
-        return cls(Actor(body, reflexes=settings.reflexes), venue)
+        actor = Actor(
+            body,
+            reflexes=settings.reflexes,
+            perception=settings.perception,
+            camera=settings.screenshot,
+            roster=Roster(settings.owners, settings.trusted, settings.ignored, settings.pvp),
+        )
+        return cls(actor, venue)
 
     def stay_connected(self) -> None:
         """Call on every tick. Raises a GolemError after a kick, or when the server stays away."""

@@ -25,6 +25,8 @@ class Spawned(_Update, frozen=True):
     dimension: str = "overworld"
     game_mode: str = "survival"
     difficulty: str = "peaceful"
+    hashed_seed: str = ""
+    """In hexadecimal. It tells one world from another, and gives nothing away."""
 
 
 class Teleported(_Update, frozen=True):
@@ -288,6 +290,7 @@ class ChatHeard(_Update, frozen=True):
     text: str
     sender: str | None = None
     sender_uuid: str | None = None
+    whisper: bool = False
 
 
 Update = (

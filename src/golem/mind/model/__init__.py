@@ -1,6 +1,6 @@
 """Minds that ask a language model what to do."""
 
-from golem.core.model_settings import ModelSettings
+from golem.core.tables.model import ModelSettings
 from golem.mind.base import Mind
 from golem.mind.model.endpoint import PROVIDERS, find_endpoint
 

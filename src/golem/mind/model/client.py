@@ -12,8 +12,8 @@ from pydantic_ai.settings import ModelSettings as RequestSettings
 
 from golem.core.events import ModelAnswered, ModelRetried
 from golem.core.log import Recorder
-from golem.core.model_settings import ModelSettings
 from golem.core.prompt import Prompt
+from golem.core.tables.model import ModelSettings
 from golem.mind.model.endpoint import PROVIDERS, Endpoint
 from golem.mind.model.faults import Passing, Unreachable, fault_from
 from golem.mind.model.translation import from_response, to_messages, to_parameters

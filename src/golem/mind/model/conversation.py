@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Sequence
 
 from golem.core.errors import GolemError
-from golem.core.model_settings import ModelSettings
 from golem.core.prompt import Message, Preamble, Prompt
+from golem.core.tables.model import ModelSettings
 from golem.mind.model.client import Client
 from golem.mind.model.dialects import Dialect, Form, Native, Reply, rules_for
 from golem.mind.model.faults import NoSchema, NoTools, TooLong

@@ -4,8 +4,8 @@ import json
 
 from golem.core.errors import BadInput
 from golem.core.events import Thought, ToolCalled, ToolFinished
-from golem.core.model_settings import ModelSettings
 from golem.core.outcome import Outcome
+from golem.core.tables.model import ModelSettings
 from golem.mind.briefing import briefing
 from golem.mind.model.client import Client, library_model, open_http
 from golem.mind.model.conversation import Conversation

@@ -1,0 +1,32 @@
+"""Who is who among the players. Code decides this, never a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Rank = Literal["owner", "trusted", "stranger", "ignored"]
+TRUSTED: tuple[Rank, ...] = ("owner", "trusted")
+
+
+@dataclass(frozen=True)
+class Roster:
+    """Each list holds names, in any case, or UUIDs."""
+
+    owners: Sequence[str] = ()
+    trusted: Sequence[str] = ()
+    ignored: Sequence[str] = ()
+    pvp: bool = False
+
+    def rank_of(self, name: str, uuid: str | None = None) -> Rank:
+        known_as = {_plain(name), _plain(uuid or name)}
+        lists: dict[Rank, Sequence[str]] = {
+            "ignored": self.ignored,
+            "owner": self.owners,
+            "trusted": self.trusted,
+        }
+        ranks = (rank for rank, players in lists.items() if known_as & set(map(_plain, players)))
+        return next(ranks, "stranger")
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("-", "")

@@ -1,0 +1,5 @@
+"""`golem cost`."""
+
+
+def cost() -> None:
+    pass

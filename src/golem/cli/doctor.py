@@ -1,0 +1,5 @@
+"""`golem doctor`."""
+
+
+def doctor() -> None:
+    pass

@@ -1,0 +1,5 @@
+"""`golem init`."""
+
+
+def init() -> None:
+    pass

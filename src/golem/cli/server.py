@@ -1,0 +1,5 @@
+"""`golem server`."""
+
+
+def server() -> None:
+    pass

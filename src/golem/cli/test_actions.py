@@ -1,0 +1,5 @@
+"""`golem test-actions`."""
+
+
+def test_actions() -> None:
+    pass

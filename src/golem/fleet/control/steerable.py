@@ -1,0 +1,36 @@
+"""What the control API needs of a character."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+import msgspec
+
+from golem.core.events import State
+from golem.core.outcome import Outcome
+
+
+class Status(msgspec.Struct, frozen=True):
+    name: str
+    mind: str
+    state: State
+    goal: str | None
+    doing: str | None
+    position: tuple[int, int, int]
+    dimension: str
+    health: float
+    food: int
+    inventory: dict[str, int]
+
+
+class Steerable(Protocol):
+    """Its caller counts as an owner. Call it on the game's event loop."""
+
+    @property
+    def name(self) -> str: ...
+
+    def status(self) -> Status: ...
+
+    def tell(self, text: str) -> str | None:
+        """Words that need no model are answered at once. The mind answers others with `Said`."""
+
+    async def call(self, tool: str, arguments: Mapping[str, Any]) -> Outcome: ...

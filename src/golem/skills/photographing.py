@@ -1,0 +1,1 @@
+"""Taking a picture of what a character sees."""

@@ -1,0 +1,1 @@
+"""Writing things down, and looking them up."""
