@@ -2,12 +2,16 @@
 
 import textwrap
 import unicodedata
+from collections import deque
+from collections.abc import Callable
 
-from golem.body.body import Body
-from golem.core.clock import TICKS_PER_SECOND
-from golem.protocol.inputs import MAX_CHAT_CHARACTERS, Chat
+from golem.core.clock import TICKS_PER_SECOND, Clock
+from golem.core.events import Said
+from golem.core.log import Recorder
+from golem.protocol.inputs import MAX_CHAT_CHARACTERS
 
 TICKS_PER_LINE = TICKS_PER_SECOND + 1  # a server forgives one line a second
+MAX_WAITING_LINES = 64
 
 
 def chat_lines(message: str) -> list[str]:
@@ -20,9 +24,37 @@ def chat_lines(message: str) -> list[str]:
     return [line for line in lines if line]
 
 
-async def say(body: Body, lines: list[str]) -> None:
-    for line in lines:
-        await body.clock.until(lambda: body.clock.tick >= body.next_chat_tick, TICKS_PER_LINE)
-        body.next_chat_tick = body.clock.tick + TICKS_PER_LINE
-        body.send(Chat(line))
-    await body.clock.sleep(2)
+class Speech:
+    """The one queue for all that a character says. It needs no hands, so work goes on."""
+
+    def __init__(
+        self,
+        clock: Clock,
+        send: Callable[[str], None],
+        record: Recorder,
+        can_speak: Callable[[], bool],
+    ) -> None:
+        self.ticks_per_line = TICKS_PER_LINE
+        self.muted = False
+        """Its lines are only logged, where `golem talk` still finds them."""
+        self.waiting: deque[str] = deque()
+        self._clock, self._send, self._record, self._can_speak = clock, send, record, can_speak
+        self._next_tick = 0
+        clock.on_tick(self._tick)
+
+    def say(self, message: str) -> bool:
+        """Queue it, and say whether there was room."""
+        lines = chat_lines(message)
+        has_room = len(self.waiting) + len(lines) <= MAX_WAITING_LINES
+        if has_room:
+            self.waiting += lines
+            self._tick()
+        return has_room
+
+    def _tick(self) -> None:
+        if self.waiting and self._clock.tick >= self._next_tick and self._can_speak():
+            self._next_tick = self._clock.tick + self.ticks_per_line
+            line = self.waiting.popleft()
+            if not self.muted:
+                self._send(line)
+            self._record(Said(line))

@@ -139,6 +139,15 @@ class Clock:
         if self._pace:
             return await work
         started = time.monotonic()
+        try:
+            return await self.hold(work)
+        finally:
+            task = asyncio.current_task()
+            if task and not task.cancelling():
+                await self.sleep(round((time.monotonic() - started) * TICKS_PER_SECOND))
+
+    async def hold(self, work: Awaitable[Result]) -> Result:
+        """Await work that takes real time but no game time. Only a virtual clock can wait."""
         self._holds += 1
         self._released.clear()
         try:
@@ -147,9 +156,6 @@ class Clock:
             self._holds -= 1
             if not self._holds:
                 self._released.set()
-            task = asyncio.current_task()
-            if task and not task.cancelling():
-                await self.sleep(round((time.monotonic() - started) * TICKS_PER_SECOND))
 
 
 async def _settle() -> None:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from golem.ability.actor import Actor
 from golem.ability.registry import Tier, ability
-from golem.body.speech import chat_lines, say
+from golem.body.speech import chat_lines
 from golem.core.outcome import Failure, Unmet
 
 Text = Annotated[str, Field(max_length=4000)]
@@ -18,7 +18,7 @@ async def send_chat(actor: Actor, message: Text) -> str:
     lines = chat_lines(message)
     if not lines:
         raise Failure("bad_arguments", "The message is empty.")
-    await say(actor.body, lines)
+    actor.body.speech.say(message)
     return "Said it."
 
 
