@@ -1,0 +1,212 @@
+"""What a character has spent on models, and whether it may spend more."""
+
+import math
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, Self, get_args
+
+import msgspec
+
+from golem.core.errors import BadInput
+from golem.core.files import write_whole
+from golem.core.tables.budget import UNLIMITED, BudgetSettings
+
+BUDGET_FILE = "budget.json"
+BUDGET_FORMAT = 1
+MAX_FILE_BYTES = 2**16
+HOUR_SECONDS = 3600
+SLOT_SECONDS = 60
+"""Spending within one slot is kept as one record, so that an hour has few."""
+WRONG_CLOCK_SECONDS = 24 * HOUR_SECONDS
+USD_DIGITS = 9
+"""Sums are rounded, so that ten times $0.10 reaches $1."""
+
+Unit = Literal["usd", "tokens", "turns"]
+WallClock = Callable[[], float]
+
+
+class _Spent(msgspec.Struct):
+    usd: Annotated[float, msgspec.Meta(ge=0)]
+    tokens: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
+    turns: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
+
+
+class _Slot(_Spent):
+    time: float
+    """Unix time of the slot's last spending. All of it counts for an hour from then."""
+
+
+class _Versioned(msgspec.Struct):
+    format: Annotated[int, msgspec.Meta(ge=1)]
+
+
+class _Ledger(_Versioned):
+    total: _Spent
+    recent: list[_Slot]
+
+
+@dataclass(frozen=True)
+class Reached:
+    reason: str
+    wait_seconds: float | None
+    """Until a call is allowed again. None: waiting does not help."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What is spent against one limit. A `limit` of None is lifted."""
+
+    unit: Unit
+    hourly: bool
+    spent: float
+    limit: float | None
+
+    @property
+    def setting(self) -> str:
+        return f"{self.unit}_{'per_hour' if self.hourly else 'total'}"
+
+    @property
+    def is_reached(self) -> bool:
+        return self.limit is not None and self.spent >= self.limit
+
+
+def amount_of(unit: Unit, amount: float) -> str:
+    """Such as "$2.00", "$0.0042" or "5,000 tokens"."""
+    if unit != "usd":
+        return f"{amount:,.0f} {unit.removesuffix('s') if amount == 1 else unit}"
+    return f"${amount:,.4f}" if amount < 1 and amount != round(amount, 2) else f"${amount:,.2f}"
+
+
+class Budget:
+    """Before each model call ask `reached`, then `begin`; after it, `charge`."""
+
+    def __init__(
+        self, settings: BudgetSettings, ledger: _Ledger, path: Path | None, now: WallClock
+    ) -> None:
+        self._settings, self._ledger, self._path, self._now = settings, ledger, path, now
+
+    @classmethod
+    def open(cls, folder: Path, settings: BudgetSettings, now: WallClock = time.time) -> Self:
+        """The budget kept in a character's folder. Whoever spends must hold the folder's lock."""
+        path = folder / BUDGET_FILE
+        return cls(settings, _read(path), path, now)
+
+    @classmethod
+    def transient(cls, settings: BudgetSettings, now: WallClock = time.time) -> Self:
+        """A budget that starts at nothing and is not kept."""
+        return cls(settings, _blank(), None, now)
+
+    def standings(self) -> list[Standing]:
+        recent, found = self._last_hour(), []
+        for unit in get_args(Unit):
+            for hourly, span in ((True, "per_hour"), (False, "total")):
+                limit = getattr(self._settings, f"{unit}_{span}")
+                spent = _sum(recent if hourly else [self._ledger.total], unit)
+                found.append(Standing(unit, hourly, spent, None if limit == UNLIMITED else limit))
+        return found
+
+    def reached(self) -> Reached | None:
+        """The limit that forbids a call now. Of several, the one that lasts longest."""
+        reached = [self._explain(s) for s in self.standings() if s.is_reached]
+        return max(reached, key=lambda one: one.wait_seconds or math.inf, default=None)
+
+    def begin(self) -> None:
+        """Count a turn. It is stored before the call, so that a crash cannot hide one."""
+        self._add(_Spent(0.0, 0, 1))
+
+    def charge(self, tokens: int, usd: float) -> None:
+        """A provider that reports less than nothing earns no refund."""
+        self._add(_Spent(usd if 0 < usd < math.inf else 0.0, min(max(tokens, 0), 2**40), 0))
+
+    def _add(self, more: _Spent) -> None:
+        recent = self._ledger.recent = self._last_hour()
+        # While a clock that was set back catches up, time stands still at the last spending.
+        now = max(self._now(), recent[-1].time) if recent else self._now()
+        if not recent or recent[-1].time // SLOT_SECONDS != now // SLOT_SECONDS:
+            recent.append(_Slot(0.0, 0, 0, now))
+        recent[-1].time = now
+        for spent in (recent[-1], self._ledger.total):
+            spent.usd = round(spent.usd + more.usd, USD_DIGITS)
+            spent.tokens += more.tokens
+            spent.turns += more.turns
+        if self._path:
+            _write(self._path, self._ledger)
+
+    def _last_hour(self) -> list[_Slot]:
+        now, recent = self._now(), self._ledger.recent
+        if recent and (ahead := recent[-1].time - now) > WRONG_CLOCK_SECONDS:
+            for slot in recent:  # it may never catch up: the hour starts again from now
+                slot.time -= ahead
+        return [slot for slot in recent if slot.time + HOUR_SECONDS > now]
+
+    def _explain(self, standing: Standing) -> Reached:
+        unit, limit, setting = standing.unit, standing.limit, f"budget.{standing.setting}"
+        if not limit:
+            return Reached(f"{setting} is 0, so no model is called. Raise it to allow calls.", None)
+        facts = f"{amount_of(unit, standing.spent)} spent, of {amount_of(unit, limit)}"
+        if not standing.hourly:
+            reset = f", or run `{_reset_command(self._path)}`" if self._path else ""
+            return Reached(f"The total budget is used up: {facts}. Raise {setting}{reset}.", None)
+        now, recent = self._now(), self._last_hour()
+        while recent and _sum(recent[1:], unit) >= limit:
+            del recent[0]
+        wait_seconds = recent[0].time + HOUR_SECONDS - now if recent else 1
+        minutes = math.ceil(wait_seconds / 60)
+        return Reached(
+            f"The hourly budget is used up: {facts}. Wait {minutes} min, or raise {setting}.",
+            wait_seconds,
+        )
+
+
+def reset_totals(folder: Path) -> None:
+    """Start the totals afresh. The last hour still counts, unless the file is damaged."""
+    path = folder / BUDGET_FILE
+    try:
+        recent = _read(path).recent
+    except _Damaged:
+        recent = []
+    _write(path, msgspec.structs.replace(_blank(), recent=recent))
+
+
+class _Damaged(BadInput):
+    pass
+
+
+def _blank() -> _Ledger:
+    return _Ledger(BUDGET_FORMAT, _Spent(0.0, 0, 0), [])
+
+
+def _sum(spendings: Iterable[_Spent], unit: Unit) -> float:
+    amounts: list[float] = [getattr(spent, unit) for spent in spendings]
+    return round(sum(amounts), USD_DIGITS)
+
+
+def _reset_command(path: Path) -> str:
+    return f"golem cost --reset-budget {path.parent.name}"
+
+
+def _read(path: Path) -> _Ledger:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES)
+    except FileNotFoundError:
+        return _blank()
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Mend its permissions.") from None
+    try:
+        if msgspec.json.decode(data, type=_Versioned).format > BUDGET_FORMAT:
+            raise BadInput(f"{path} was written by a newer Golem. Upgrade to use it.")
+        ledger = msgspec.json.decode(data, type=_Ledger)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise _Damaged(
+            f"{path} is damaged ({error}), so what was spent is unknown. "
+            f"Restore it, or start afresh with `{_reset_command(path)}`."
+        ) from None
+    ledger.recent.sort(key=lambda slot: slot.time)
+    return ledger
+
+
+def _write(path: Path, ledger: _Ledger) -> None:
+    write_whole(path, msgspec.json.encode(ledger) + b"\n")
