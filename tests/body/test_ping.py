@@ -53,7 +53,8 @@ def test_refuses_a_malformed_address(text):
 
 async def test_adopts_the_servers_version_and_finds_localhost_on_ipv4():
     async with answering(status(772, "Paper 1.21.7")) as port:
-        assert await ping("localhost", port, version="26.1") == Server("127.0.0.1", "1.21.8")
+        server = await ping("localhost", port, version="26.1")
+    assert server == Server("localhost", port, "127.0.0.1", "1.21.8")
 
 
 async def test_a_given_version_serves_where_the_status_is_hidden():
@@ -64,14 +65,14 @@ async def test_a_given_version_serves_where_the_status_is_hidden():
 @pytest.mark.parametrize(
     ("reply", "words"),
     [
-        (status(776, "26.2"), r"'26.2', which is newer.*1.21.1 to 26.1.*ViaBackwards.*ViaProxy"),
+        (status(776, "26.2"), r"'26.2'.*newer.*to 26.1.*golem server.*ViaBackwards.*ViaProxy"),
         (status(763, "1.20.1"), r"'1.20.1', which is older.*1.21.1 to 26.1"),
         (b"HTTP/1.1 400 Bad Request\r\n\r\n", "does not answer like a Minecraft"),
         (b"\x04\x00\x02{}", "does not answer like a Minecraft"),
         (status(775, "26.1")[:-5], "does not answer like a Minecraft"),
         (b"\xff" * 9, "does not answer like a Minecraft"),
         (None, "does not answer like a Minecraft"),
-        (b"", "enable-status"),
+        (b"", "enable-status.*connection.version"),
     ],
 )
 async def test_explains_a_server_that_it_cannot_use(reply, words, monkeypatch):

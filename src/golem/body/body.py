@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from typing import Protocol
 
+from golem.body.company import Company
 from golem.body.foresight import Foresight
 from golem.body.mirror import Mirror
 from golem.body.permissions import Permissions
 from golem.body.search import ALL_HEIGHTS, Sight
+from golem.body.speech import Speech
 from golem.body.stalemates import Stalemates
 from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND, Clock
@@ -55,7 +57,9 @@ class Body:
     ) -> None:
         self.name = name
         self.clock = clock
-        self.record = record
+        self.listeners: list[Callable[[events.Event], None]] = []
+        """Each is given every event, after the recorder."""
+        self._recorder = record
         self.sight: Sight = sight
         self.mirror = Mirror(sight)
         self.terrain = self.mirror.terrain
@@ -77,13 +81,25 @@ class Body:
         self._strained_at = self.motion.position
         self.keys = inputs.Keys()
         self.gaze = inputs.Look(0.0, 0.0)
-        self.next_chat_tick = 0
         self.dug: Counter[str] = Counter()
+        self._company = Company(self.mirror, self.record)
         self._link = link
         self._resting = True
         self._sequence = 0
         self._lives: list[asyncio.Timeout] = []
         clock.on_tick(self._tick)
+        self.speech = Speech(
+            clock, lambda line: self.send(inputs.Chat(line)), self.record, lambda: self.mirror.ready
+        )
+
+    @property
+    def player_name(self) -> str:
+        """What the other players see, which with an account is the account's name."""
+        return self.mirror.players.get(self.mirror.spawned.uuid, self.name)
+
+    @property
+    def dimension(self) -> str:
+        return self.mirror.spawned.dimension
 
     @property
     def position(self) -> Vec:
@@ -112,6 +128,11 @@ class Body:
     def biome(self) -> str:
         column = self.terrain.columns.get((self.feet[0] >> 4, self.feet[2] >> 4))
         return column.biome if column else "unknown"
+
+    def record(self, event: events.Event) -> None:
+        self._recorder(event)
+        for listener in self.listeners:
+            listener(event)
 
     def block_at(self, cell: Cell) -> Block:
         return block_of(self.terrain.get(cell))
@@ -200,6 +221,9 @@ class Body:
         self.keys = inputs.Keys()
         self.mirror.await_spawn()
 
+    def leave(self) -> None:
+        self._link.close()
+
     async def arrive(self) -> None:
         """Wait until it stands in the world and can see around it."""
         mirror = self.mirror
@@ -211,6 +235,7 @@ class Body:
                 f"{ARRIVAL_TICKS // TICKS_PER_SECOND} s. See whether it is overloaded."
             )
         await self.clock.until(self._surroundings_loaded, SURROUNDINGS_TICKS)
+        self._company.note_absences()
         self.record(events.Joined(self.feet, self.biome))
 
     async def respawn(self) -> None:
@@ -259,8 +284,11 @@ class Body:
     def _tick(self) -> None:
         self.mirror.tick = self.clock.tick
         for update in self._link.receive():
+            before = self.mirror.spawned
             self._notice(update)
             self.mirror.apply(update)
+            if self.mirror.spawned is not before:
+                self._change_dimension(before)
         self.motion = self.foresight.foresee(self.mirror, self.keys, self.gaze.yaw)
         if self.foresight.wants_mark(self.clock.tick):
             self.send(inputs.Mark(self.clock.tick))
@@ -288,8 +316,14 @@ class Body:
             case updates.Died(message):
                 self.death_site = geometry.cell_of(self.mirror.moved.position)
                 self.record(events.Perished(message, self.death_site))
-            case updates.ChatHeard(text, sender):
-                self.record(events.Heard(text, sender))
+            case updates.ChatHeard():
+                self._company.hear(update)
+            case updates.PlayerListed():
+                self._company.note(update)
+
+    def _change_dimension(self, before: updates.Spawned) -> None:
+        if before.uuid and before.dimension != self.dimension:
+            self.record(events.DimensionChanged(self.dimension))
 
     def _end_life(self) -> None:
         for life in self._lives:

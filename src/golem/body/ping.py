@@ -24,8 +24,27 @@ _ADDRESS = re.compile(r"(?:\[(?P<ipv6>[^\]]+)\]|(?P<name>[\w.-]{1,253}))(?::(?P<
 class Server:
     """`ip` is the address that answered, and `version` is the one to speak there."""
 
+    host: str
+    port: int
     ip: str
     version: str
+    title: str = ""
+    """Its line in the server list, where that is plain text."""
+    lan_title: str | None = None
+    """What it is announced as, if it is a LAN world."""
+    host_player: str | None = None
+    """Who opened it to LAN, if they did so on this computer."""
+    notices: tuple[str, ...] = ()
+    """What a person should know of how it was found."""
+
+
+class NobodyListens(GolemError):
+    def __init__(self, address: str, ip: str) -> None:
+        super().__init__(
+            f"Could not connect to {address}: the connection was refused. Start the server or "
+            "check the port; a world opened to LAN gets a new one each time, shown in the chat."
+        )
+        self.ip = ip
 
 
 class _Version(msgspec.Struct):
@@ -35,6 +54,13 @@ class _Version(msgspec.Struct):
 
 class _Status(msgspec.Struct):
     version: _Version
+    description: object = ""
+
+    @property
+    def title(self) -> str:
+        text = self.description
+        text = text.get("text") if isinstance(text, dict) else text
+        return text if isinstance(text, str) else ""
 
 
 def parse_address(text: str) -> tuple[str, int]:
@@ -46,7 +72,7 @@ def parse_address(text: str) -> tuple[str, int]:
     if not match or (match["ipv6"] and not _is_ipv6(match["ipv6"])):
         raise BadInput(
             f"{quoted(text)} is not a server address. Give HOST or HOST:PORT, "
-            "such as localhost:25565 or [::1]:25565."
+            "such as localhost:25565 or [::1]:25565, or lan for a world opened to LAN."
         )
     if match["name"] and match["name"].isdecimal():
         raise BadInput(f"{quoted(text)} has no host. For this computer, give localhost:PORT.")
@@ -65,12 +91,13 @@ async def ping(host: str, port: int, version: str | None = None) -> Server:
 
     The server's own version wins. `version` serves for one that does not tell it.
     """
-    address, assumed = format_address(host, port), wire_version(version or NEWEST)
+    address = format_address(host, port)
+    offered = PROTOCOL_OF.get(version or NEWEST, PROTOCOL_OF[NEWEST])
     ip, reader, writer = await _connect(host, port)
     try:
         async with asyncio.timeout(ANSWER_LIMIT_SECONDS):
             # A server that takes several versions answers with the one that we offer.
-            writer.write(_status_request(host, port, PROTOCOL_OF[assumed]))
+            writer.write(_status_request(host, port, offered))
             status = await _read_status(reader)
     except (OSError, EOFError, ValueError, msgspec.DecodeError) as error:  # or a timeout
         raise GolemError(
@@ -80,12 +107,13 @@ async def ping(host: str, port: int, version: str | None = None) -> Server:
     finally:
         writer.close()
     if status:
-        return Server(ip, _spoken_version(address, status.version))
+        return Server(host, port, ip, _spoken_version(address, status.version), status.title)
     if version:
-        return Server(ip, assumed)
+        return Server(host, port, ip, wire_version(version))
     raise GolemError(
         f"{address} closed the connection without an answer. If it is a Minecraft server, "
-        "wait until it has started, and check for enable-status=true in server.properties."
+        "wait until it has started. If it has enable-status=false in server.properties, "
+        "set connection.version to its version."
     )
 
 
@@ -111,20 +139,20 @@ async def _resolve(host: str, port: int) -> list[str]:
 
 
 async def _connect(host: str, port: int) -> tuple[str, asyncio.StreamReader, asyncio.StreamWriter]:
-    failures: list[OSError] = []
+    failures: dict[str, OSError] = {}
     for ip in await _resolve(host, port):
         try:
             async with asyncio.timeout(CONNECT_LIMIT_SECONDS):
                 return ip, *await asyncio.open_connection(ip, port)
         except OSError as error:
-            failures.append(error)
+            failures[ip] = error
     address = format_address(host, port)
-    if any(isinstance(failure, ConnectionRefusedError) for failure in failures):
-        raise GolemError(
-            f"Could not connect to {address}: the connection was refused. Start the server or "
-            "check the port; a world opened to LAN gets a new one each time, shown in the chat."
-        )
-    cause = failures[0].strerror or f"no answer in {CONNECT_LIMIT_SECONDS:g} seconds"
+    for ip, failure in failures.items():
+        if isinstance(failure, ConnectionRefusedError):
+            raise NobodyListens(address, ip)
+    cause = (
+        next(iter(failures.values())).strerror or f"no answer in {CONNECT_LIMIT_SECONDS:g} seconds"
+    )
     raise GolemError(
         f"Could not connect to {address}: {cause}. Check the address, the network and any firewall."
     )
@@ -174,6 +202,6 @@ def _spoken_version(address: str, theirs: _Version) -> str:
         comparison, plugins = "older", "ViaVersion"
     raise GolemError(
         f"{address} runs Minecraft {quoted(theirs.name)}, which is {comparison} than the versions "
-        f"that Golem speaks, {OLDEST} to {NEWEST}. Run a server of one of those, "
-        f"add {plugins} to this one, or join through ViaProxy."
+        f"that Golem speaks, {OLDEST} to {NEWEST}. Start one of those with `golem server` or "
+        f"in the game's launcher, add {plugins} to this server, or join through ViaProxy."
     )

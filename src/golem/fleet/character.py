@@ -26,7 +26,7 @@ class Character:
     @classmethod
     async def join(cls, name: str, venue: Venue, log: EventLog, settings: Settings) -> Self:
         regions = [box_between(region.start, region.end) for region in settings.protected]
-        link = await venue.join(name)
+        link = await venue.join(name, settings.connection)
         body = Body(name, link, venue.clock, log.recorder(name), settings.sight, regions)
         body.gap_jumps = settings.gap_jumps
         await body.arrive()
@@ -38,6 +38,9 @@ class Character:
             roster=Roster(settings.owners, settings.trusted, settings.ignored, settings.pvp),
         )
         return cls(actor, venue)
+
+    def leave(self) -> None:
+        self.body.leave()
 
     def stay_connected(self) -> None:
         """Call on every tick. Raises a GolemError after a kick, or when the server stays away."""

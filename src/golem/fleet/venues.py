@@ -3,14 +3,20 @@
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
-from functools import partial
+from typing import Protocol
 
-from golem.body.ping import parse_address, ping
+from golem.body.locating import locate, locate_again
 from golem.body.sidecar import Sidecar
 from golem.core.clock import Clock, wall_pace
+from golem.core.settings import Settings
+from golem.core.tables.connection import DEFAULT_CONNECTION, ConnectionSettings
 from golem.protocol.link import Link
 from golem.world.gateway import Gateway
 from golem.world.world import World
+
+
+class Join(Protocol):
+    def __call__(self, name: str, connection: ConnectionSettings = ...) -> Awaitable[Link]: ...
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,13 @@ class Venue:
 
     name: str
     clock: Clock
-    join: Callable[[str], Awaitable[Link]]
+    join: Join
+    notices: tuple[str, ...] = ()
+    """For the terminal: how the server was found."""
+    host_player: str | None = None
+    """Who opened the LAN world, if they did so on this computer."""
+    is_remote: bool = False
+    """Only a real server restarts, so only there may a kick pass."""
 
 
 @contextlib.asynccontextmanager
@@ -36,7 +48,7 @@ async def embedded(
         before_tick()
         world.tick()
 
-    async def join(name: str) -> Link:
+    async def join(name: str, connection: ConnectionSettings = DEFAULT_CONNECTION) -> Link:
         return world.join(name)
 
     if wire_version is None:
@@ -48,15 +60,32 @@ async def embedded(
         clock = Clock(sidecar.next_tick)
         clock.on_tick(tick)
         clock.on_tick(gateway.flush)
-        yield Venue(
-            f"wire {wire_version}", clock, partial(sidecar.connect, "127.0.0.1", gateway.port)
-        )
+
+        async def connect(name: str, connection: ConnectionSettings = DEFAULT_CONNECTION) -> Link:
+            return await sidecar.connect("127.0.0.1", gateway.port, name)
+
+        yield Venue(f"wire {wire_version}", clock, connect)
 
 
 @contextlib.asynccontextmanager
-async def remote(address: str) -> AsyncIterator[Venue]:
-    host, port = parse_address(address)
-    server = await ping(host, port)  # before anything is downloaded for the sidecar
+async def remote(settings: Settings) -> AsyncIterator[Venue]:
+    address = settings.server or ""
+    server = await locate(address, settings.connection.version)  # before any download
+    joined: set[str] = set()
+
+    async def join(name: str, connection: ConnectionSettings = settings.connection) -> Link:
+        nonlocal server
+        if name in joined:
+            server = await locate_again(address, server)
+        joined.add(name)
+        return await sidecar.connect(server.host, server.port, name, server.version)
+
     async with Sidecar.start() as sidecar:
-        join = partial(sidecar.connect, host, port, version=server.version)
-        yield Venue(f"server {server.version}", Clock(sidecar.next_tick), join)
+        yield Venue(
+            f"server {server.version}",
+            Clock(sidecar.next_tick),
+            join,
+            server.notices,
+            server.host_player,
+            is_remote=True,
+        )

@@ -1,5 +1,7 @@
 """Joining, respawning and leaving."""
 
+import hashlib
+
 from golem.core.errors import GolemError
 from golem.core.players import player_name
 from golem.game.air import FULL_AIR_TICKS
@@ -56,6 +58,12 @@ def join(level: Level, name: str, *, moves_itself: bool) -> Connection:
     return session.connection
 
 
+def hashed_seed(seed: int) -> str:
+    """The first eight bytes of its SHA-256. The game reads and writes both as little-endian."""
+    digest = hashlib.sha256((seed % 2**64).to_bytes(8, "little")).digest()
+    return digest[:8][::-1].hex()
+
+
 def _player_named(level: Level, name: str, session: Session) -> Player:
     if name not in level.players:
         if len(level.players) >= MAX_REMEMBERED:
@@ -91,7 +99,8 @@ def _enter(level: Level, player: Player, position: Vec, yaw: float, pitch: float
     session.view.entities.clear()
     session.view.changed = True
     level.add(player)
-    player.send(Spawned(player.entity, player.uuid, difficulty=level.difficulty))
+    seed = hashed_seed(level.seed)
+    player.send(Spawned(player.entity, player.uuid, difficulty=level.difficulty, hashed_seed=seed))
     teleport(level, player, position, yaw, pitch)
     player.send(current_time(level))
     player.send(WeatherChanged(level.weather))

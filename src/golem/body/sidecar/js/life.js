@@ -9,6 +9,10 @@ const HAND_KEY = 8
 const HAND_IN_USE = 1
 const DEATH_MESSAGE_WAIT_TICKS = 2
 
+/** @param {[number, number]} halves of a 64-bit number, as protodef reads one */
+const hexOf = ([high, low]) =>
+  [high, low].map(half => (half >>> 0).toString(16).padStart(8, '0')).join('')
+
 /** @param {import('./session').Session} session */
 module.exports = function life(session) {
   let difficulty = 'peaceful'
@@ -25,6 +29,7 @@ module.exports = function life(session) {
       dimension: worldState.name.replace(/^minecraft:/, ''),
       game_mode: String(worldState.gamemode),
       difficulty,
+      hashed_seed: hexOf(worldState.hashedSeed),
     })
   })
 

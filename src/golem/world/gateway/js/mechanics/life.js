@@ -18,11 +18,11 @@ module.exports = session => {
   /** @type {object | undefined} */
   let worldSpawn
 
-  /** @param {{dimension: string, game_mode: string}} spawned */
-  const worldStateOf = ({ dimension, game_mode: gamemode }) => ({
+  /** @param {{dimension: string, game_mode: string, hashed_seed: string}} spawned */
+  const worldStateOf = ({ dimension, game_mode: gamemode, hashed_seed: seed }) => ({
     dimension: edition.idIn('dimension_type', dimension),
     name: `minecraft:${dimension}`,
-    hashedSeed: 0n,
+    hashedSeed: BigInt.asIntN(64, BigInt(`0x0${seed}`)),
     gamemode,
     previousGamemode: NO_GAME_MODE,
     isDebug: false,
