@@ -1,0 +1,84 @@
+"""Talks to a running process. Quick to import, and no proxy ever sees the token."""
+
+import contextlib
+import http.client
+import json
+import socket
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlencode
+
+from golem.core.errors import BadInput, GolemError
+from golem.fleet.control.access import API_ROOT, HOST, Access
+
+ANSWER_SECONDS = 60
+"""Long enough for a first run, which stalls while it compiles."""
+MAX_ANSWER_BYTES = 2**22
+
+
+class Client:
+    def __init__(self, access: Access) -> None:
+        self._access = access
+
+    def names(self) -> list[str]:
+        return [status["name"] for status in self._json("GET", "/characters")]
+
+    def post(self, route: str, text: str | None = None) -> Any:
+        return self._json("POST", route, None if text is None else json.dumps({"text": text}))
+
+    @contextlib.contextmanager
+    def events(self, **filters: object) -> Iterator[Iterator[dict[str, Any]]]:
+        """Log entries as they come. Leaving the block ends them, also for another thread."""
+        with contextlib.closing(self._connection()) as connection:
+            with self._explained():
+                connection.connect()
+                link = connection.sock
+                response = self._request(connection, "GET", f"/events?{urlencode(filters)}")
+            try:
+                yield _entries(response)
+            finally:
+                with contextlib.suppress(OSError):
+                    link.shutdown(socket.SHUT_RDWR)
+
+    def _json(self, method: str, route: str, body: str | None = None) -> Any:
+        with contextlib.closing(self._connection()) as connection, self._explained():
+            return json.loads(self._request(connection, method, route, body).read(MAX_ANSWER_BYTES))
+
+    def _connection(self) -> http.client.HTTPConnection:
+        return http.client.HTTPConnection(HOST, self._access.port, timeout=ANSWER_SECONDS)
+
+    def _request(
+        self,
+        connection: http.client.HTTPConnection,
+        method: str,
+        route: str,
+        body: str | None = None,
+    ) -> http.client.HTTPResponse:
+        headers = {"Authorization": f"Bearer {self._access.token}"}
+        connection.request(method, API_ROOT + route, body, headers)
+        response = connection.getresponse()
+        if response.status != 200:
+            message = json.loads(response.read(MAX_ANSWER_BYTES))["error"]
+            raise (BadInput if response.status in (400, 404, 413) else GolemError)(message)
+        return response
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, http.client.HTTPException, json.JSONDecodeError, KeyError) as error:
+            raise GolemError(
+                f"Golem's process {self._access.pid} does not answer on port {self._access.port} "
+                f"({error}). Look at its terminal; Ctrl-C there stops it. "
+                "If it runs in a container, run this command there too."
+            ) from None
+
+
+def _entries(response: http.client.HTTPResponse) -> Iterator[dict[str, Any]]:
+    """An entry's data follows its id. That of a gap does not."""
+    previous = b""
+    with contextlib.suppress(OSError, http.client.HTTPException, ValueError):
+        while line := response.readline(MAX_ANSWER_BYTES):
+            if previous.startswith(b"id: "):
+                yield json.loads(line.removeprefix(b"data: "))
+            previous = line

@@ -1,0 +1,173 @@
+"""The routes of the control API. Those that touch a character run on the game's event loop."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeVar, get_args
+
+import msgspec
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from golem.core.errors import quoted, unknown_name
+from golem.core.events import Event
+from golem.core.outcome import Outcome
+from golem.fleet.control.feed import Feed, Item
+from golem.fleet.control.steerable import Steerable
+
+MAX_BODY_BYTES = 2**16
+MAX_TEXT_CHARACTERS = 4000
+MAX_CALLS = 64
+MAX_FOLLOWERS = 32
+BODY_SECONDS = 10
+EVENT_KINDS = {kind.__name__.lower() for kind in get_args(Event)}
+CUT_SHORT = Outcome("cancelled", None, "Stopped before it was done.")
+
+Body = TypeVar("Body")
+
+
+class _Words(msgspec.Struct, forbid_unknown_fields=True):
+    text: str
+
+
+class Routes:
+    def __init__(self, characters: Mapping[str, Steerable], feed: Feed) -> None:
+        self._characters, self._feed = characters, feed
+        self._followers: set[Response] = set()
+        self.calls: set[asyncio.Task[Outcome]] = set()
+
+    def router(self) -> APIRouter:
+        router = APIRouter()
+        router.get("/characters")(self._statuses)
+        router.get("/characters/{name}")(self._status)
+        router.post("/characters/{name}/tell")(self._tell)
+        router.post("/characters/{name}/goal")(self._goal)
+        for word in ("met", "pause", "resume"):
+            router.post(f"/characters/{{name}}/{word}")(self._route_of(word))
+        router.post("/characters/{name}/tools/{tool}")(self._call)
+        router.post("/met")(self._met_all)
+        router.get("/tools")(_tools)
+        router.get("/events")(self._events)
+        return router
+
+    async def _statuses(self) -> Response:
+        return _json([character.status() for character in self._characters.values()])
+
+    async def _status(self, name: str) -> Response:
+        return _json(self._named(name).status())
+
+    async def _tell(self, name: str, request: Request) -> Response:
+        return _json(self._told(self._named(name), await _text(request)))
+
+    async def _goal(self, name: str, request: Request) -> Response:
+        return _json(self._told(self._named(name), f"goal {await _text(request)}"))
+
+    def _route_of(self, word: str) -> Callable[[str], Awaitable[Response]]:
+        async def route(name: str) -> Response:
+            return _json(self._told(self._named(name), word))
+
+        return route
+
+    async def _met_all(self) -> Response:
+        return _json([self._told(character, "met") for character in self._characters.values()])
+
+    async def _call(self, name: str, tool: str, request: Request) -> Response:
+        character = self._named(name)
+        arguments = await _body(request, dict[str, Any], "the tool's arguments as a JSON object")
+        if len(self.calls) >= MAX_CALLS:
+            raise HTTPException(429, f"{MAX_CALLS} calls are under way. Wait for one to end.")
+        # A task of its own, so that a call that is cancelled still gets an answer.
+        call = asyncio.create_task(character.call(tool, arguments))
+        self.calls.add(call)
+        call.add_done_callback(self.calls.discard)
+        await asyncio.wait([call])
+        return _json(CUT_SHORT if call.cancelled() else call.result())
+
+    async def _events(
+        self, request: Request, after: str = "", character: str = "", types: str = ""
+    ) -> Response:
+        # A browser that reconnects sends its first address again, and the header with it.
+        after = request.headers.get("last-event-id") or after or str(self._feed.sequence)
+        if not re.fullmatch(r"[0-9]{1,18}", after) or int(after) > self._feed.sequence:
+            raise HTTPException(
+                400, f"after is {quoted(after)}. Give a number from 0 to {self._feed.sequence}."
+            )
+        name = self._named(character).name if character else None
+        kinds = {kind.strip().lower() for kind in types.split(",")} if types else EVENT_KINDS
+        if unknown := kinds - EVENT_KINDS:
+            raise HTTPException(400, str(unknown_name("event type", min(unknown), EVENT_KINDS)))
+        if len(self._followers) >= MAX_FOLLOWERS:
+            raise HTTPException(429, f"{MAX_FOLLOWERS} clients follow the events. Close one.")
+
+        def wanted(item: Item) -> bool:
+            is_theirs = name is None or item.character in (None, name)
+            return is_theirs and item.kind.lower() in kinds
+
+        stream = _Stream(self._feed.follow(int(after), wanted), media_type="text/event-stream")
+        stream.on_end = self._followers.discard
+        self._followers.add(stream)
+        return stream
+
+    def _named(self, name: str) -> Steerable:
+        for character in self._characters.values():
+            if character.name.lower() == name.lower():
+                return character
+        names = [character.name for character in self._characters.values()]
+        raise HTTPException(404, str(unknown_name("character", name, names)))
+
+    def _told(self, character: Steerable, text: str) -> dict[str, object]:
+        after = self._feed.sequence
+        return {"name": character.name, "answer": character.tell(text), "after": after}
+
+
+class _Stream(StreamingResponse):
+    """Reports its end even if the client left before the first event."""
+
+    on_end: Callable[[Response], None]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self.on_end(self)
+
+
+def _tools() -> Response:
+    """Not async, so that the schemas are built on a thread while the game ticks on."""
+    from golem.tools.catalogue import abilities_in
+
+    return _json(
+        [
+            {"name": a.name, "description": a.description, "parameters": a.parameters}
+            for a in abilities_in("full").values()
+        ]
+    )
+
+
+def _json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), media_type="application/json")
+
+
+async def _text(request: Request) -> str:
+    text = (await _body(request, _Words, '{"text": "..."}')).text.strip()
+    if not 0 < len(text) <= MAX_TEXT_CHARACTERS:
+        raise HTTPException(
+            400, f"The text has {len(text)} characters. Give 1 to {MAX_TEXT_CHARACTERS}."
+        )
+    return text
+
+
+async def _body(request: Request, shape: type[Body], form: str) -> Body:
+    data = bytearray()
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            async for chunk in request.stream():
+                data += chunk
+                if len(data) > MAX_BODY_BYTES:
+                    raise HTTPException(413, f"Keep the body within {MAX_BODY_BYTES} bytes.")
+        return msgspec.json.decode(data or b"{}", type=shape)
+    except TimeoutError:
+        raise HTTPException(408, f"Send the whole body within {BODY_SECONDS} s.") from None
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise HTTPException(400, f"The body is wrong: {error}. Send {form}, in UTF-8.") from None
