@@ -14,11 +14,23 @@ settings.register_profile("golem", derandomize=True, deadline=None, database=Non
 settings.load_profile("golem")
 
 
+@pytest.fixture(scope="session")
+def empty_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("empty")
+
+
 @pytest.fixture(autouse=True)
-def no_provider_settings(monkeypatch):
+def no_developer_settings(monkeypatch, empty_folder):
+    """Not their variables, nor the golem.toml or .env in their checkout, nor another test's."""
+    monkeypatch.chdir(empty_folder)
     for name in list(os.environ):
-        if name.startswith(PROVIDER_PREFIXES) and not name.startswith(KEPT_PREFIXES):
+        if name.upper().startswith(PROVIDER_PREFIXES) and not name.startswith(KEPT_PREFIXES):
             monkeypatch.delenv(name)
+    before = set(os.environ)
+    yield
+    for name in set(os.environ) - before:  # loading a .env exports its keys
+        if name.startswith(PROVIDER_PREFIXES):
+            del os.environ[name]
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from golem.core.clock import TICKS_PER_SECOND, parse_duration
 from golem.core.errors import BadInput, quoted
-from golem.core.validation import Checked, explain
+from golem.core.validation import Checked, explain, spelled_as
 
 MAX_INPUT_LAG_TICKS = 5 * TICKS_PER_SECOND
 MAX_CHUNK_DELAY_TICKS = 40 * TICKS_PER_SECOND
@@ -32,19 +32,21 @@ class Faults(Checked):
     """Each is off at 0."""
 
     input_lag: Annotated[Ticks, Field(le=MAX_INPUT_LAG_TICKS)] = 0
+    """How much later every input reaches the world: ticks, or a time such as "500ms"."""
     lost_confirmations: Chance = 0
-    """For each acknowledgement, and each answer to a click."""
+    """The chance that an acknowledgement, or the answer to a click, is not sent."""
     push_back: Chance = 0
-    """For each tick in which the player moves."""
+    """The chance, for each tick in which the player moves, that it is teleported back."""
     late_chunks: Annotated[Ticks, Field(le=MAX_CHUNK_DELAY_TICKS)] = 0
+    """How long after it came into view a column is sent: ticks, or a time such as "3s"."""
     disconnect_at: Annotated[
         tuple[Annotated[Ticks, Field(ge=1)], ...],
         BeforeValidator(_listed),
         Field(max_length=MAX_DISCONNECTS),
     ] = ()
-    """In the time that a player has played."""
+    """When the connection drops, in the time that a player has played, such as ["30s", "2m"]."""
     disconnect_every: Ticks = 0
-    """On average."""
+    """How often the connection drops at random, on average, such as "5m"."""
 
     def over(self, under: "Faults") -> "Faults":
         """The others, changed by what was stated for these."""
@@ -64,7 +66,7 @@ def parse_fault_flags(flags: Iterable[str]) -> dict[str, str]:
         name, equals, value = flag.partition("=")
         if not equals:
             raise BadInput(f"--fault: {quoted(flag)} is not NAME=VALUE, such as input_lag=2.")
-        table[name.strip().replace("-", "_")] = value
+        table[spelled_as(name, Faults.model_fields) or name.strip()] = value
     try:
         Faults.model_validate(table)
     except ValidationError as error:

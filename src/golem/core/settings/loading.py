@@ -1,0 +1,74 @@
+"""Lays the sources of settings over one another."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from golem.core.errors import BadInput
+from golem.core.settings import variables
+from golem.core.settings.file import DEFAULT_FILE, read_file
+from golem.core.settings.layers import Layer, checked, nested
+from golem.core.settings.roles import merged_with_roles
+from golem.core.settings.schema import Settings
+from golem.core.validation import explain
+
+
+@dataclass(frozen=True)
+class Sources:
+    file: Path
+    env_file: Path | None
+
+
+def find_sources(file: Path | None = None) -> Sources:
+    """A `.env` in the working folder may name the file, and is then the one that counts."""
+    if file is None and (named := os.environ.get(variables.CONFIG, "").strip()):
+        file = Path(named)
+    if file is not None:
+        return Sources(file, variables.find_env_file(file.parent, Path()))
+    env_file = variables.find_env_file(Path())
+    stated = variables.read_env_file(env_file).get(variables.CONFIG)
+    return Sources(Path(stated.value) if stated else DEFAULT_FILE, env_file)
+
+
+def load_settings(file: Path | None = None, **flags: object) -> Settings:
+    """A flag that was not given is None. Providers' keys in `.env` enter the environment."""
+    sources = find_sources(file)
+    written = read_file(sources.file)
+    dotenv = variables.read_env_file(sources.env_file)
+    above = [
+        variables.variable_layer(dotenv),
+        variables.variable_layer(variables.real_variables()),
+        flag_layer(flags),
+    ]
+    variables.export(dotenv)
+    characters = {
+        name: _settled([written.shared, own, *above], f"The settings of {name}")
+        for name, own in written.characters.items()
+    }
+    is_named = any(("name",) in layer for layer in above)
+    shared = _settled([written.shared, *above], "The settings")
+    return shared.with_characters(characters, cast=[] if is_named else list(characters))
+
+
+def flag_layer(flags: Mapping[str, object]) -> Layer:
+    """A flag that stands for a table, as `faults` does, is a dictionary."""
+    layer: Layer = {}
+    for name, flag in flags.items():
+        parts = flag if isinstance(flag, Mapping) else {None: flag}
+        for part, value in parts.items():
+            if value is not None:
+                key = (name, part) if part else (name,)
+                layer[key] = checked(key, value, f"--{key[-1].replace('_', '-')}")
+    return layer
+
+
+def _settled(layers: list[Layer], whose: str) -> Settings:
+    # A provider's own key that merely lies about asks for no model. Golem's does.
+    has_own_key = bool(os.environ.get(variables.OWN_KEY, "").strip())
+    try:
+        return Settings.model_validate(nested(merged_with_roles(layers, has_own_key=has_own_key)))
+    except ValidationError as error:
+        raise BadInput(f"{whose} do not fit together. {explain(error)}") from None

@@ -1,0 +1,180 @@
+"""Every setting, with its default. `golem init` and the reference show the fields' docstrings."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, StringConstraints
+
+from golem.core.errors import BadInput, quoted
+from golem.core.faults import NO_FAULTS, Faults
+from golem.core.players import player_name
+from golem.core.tables.budget import BudgetSettings
+from golem.core.tables.chat import ChatSettings
+from golem.core.tables.connection import ConnectionSettings
+from golem.core.tables.control import ControlSettings
+from golem.core.tables.drive import DriveSettings
+from golem.core.tables.local_server import LocalServerSettings
+from golem.core.tables.memory import MemorySettings
+from golem.core.tables.model import ModelSettings
+from golem.core.tables.perception import PerceptionSettings
+from golem.core.tables.reflexes import ReflexSettings
+from golem.core.tables.screenshot import ScreenshotSettings
+from golem.core.validation import Checked
+
+SPEEDS = (0.05, 10_000)
+
+Table = TypeVar("Table", bound=Checked)
+
+
+def _speed(value: object) -> float | None:
+    text = str(value).strip().lower()
+    if text == "max":
+        return None
+    try:
+        if SPEEDS[0] <= float(text) <= SPEEDS[1]:
+            return float(text)
+    except ValueError:
+        pass
+    raise BadInput(f"{quoted(text)} is not a speed. Give max, or {SPEEDS[0]} to {SPEEDS[1]}.")
+
+
+def _one_player(text: str) -> str:
+    """Lenient, because Bedrock players' names hold dots and spaces."""
+    if "," in text or ";" in text:
+        raise BadInput(
+            f'{quoted(text)} is more than one name. A list is ["Steve", "Alex"], '
+            "or Steve,Alex in a variable."
+        )
+    return text
+
+
+def _folder(path: Path) -> Path:
+    try:
+        if "\0" not in str(path):
+            return path.expanduser()
+    except RuntimeError:  # "~name" of nobody
+        pass
+    raise BadInput(f"{quoted(str(path))} cannot be a folder. Give its full path.")
+
+
+Seed = Annotated[int, Field(ge=-(2**63), lt=2**63)]
+Player = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=64),
+    AfterValidator(_one_player),
+]
+Players = Annotated[list[Player], Field(max_length=1000)]
+Difficulty = Literal["peaceful", "easy", "normal", "hard"]
+Prose = Annotated[str, Field(max_length=4000)]
+
+
+class Region(Checked):
+    start: tuple[int, int, int] = Field(alias="from")
+    end: tuple[int, int, int] = Field(alias="to")
+
+
+class Settings(Checked):
+    name: Annotated[str, AfterValidator(player_name)] = "Clay"
+    """The character's name in the game."""
+    owners: Players = Field(default=[], examples=[["Steve"]])
+    """Players who may stop it, set its goals and get its items."""
+    server: str | None = Field(default=None, examples=["lan"])
+    """HOST:PORT, or "lan" to find the world opened to LAN. Unset: the embedded world."""
+    mind: str = Field(default="instinct", examples=["anthropic:claude-sonnet-4-6"])
+    """What decides: "instinct" (no model), "anthropic:MODEL", "openai:MODEL" or "ollama:MODEL"."""
+    persona: Prose | None = Field(default=None, examples=["A patient miner who likes bad puns."])
+    """Who the character is, in a few sentences."""
+    goal: Prose | None = Field(default=None, examples=["Get an iron pickaxe."])
+    """What it works towards from the start."""
+    trusted: Players = []
+    """Players who may set its goals and get its items."""
+    ignored: Players = []
+    """Players whose chat it never hears."""
+    pvp: bool = False
+    """Whether it may attack players. It never attacks an owner or a trusted player."""
+    sight: Literal["exposed", "all"] = "exposed"
+    """Whether it finds only blocks with a face open to air or water, or buried ones too."""
+    gap_jumps: bool = False
+    """Whether its paths may leap gaps."""
+    protected: Annotated[list[Region], Field(max_length=1000)] = []
+    """Boxes that it leaves alone, each as `{ from = [100, 60, -20], to = [130, 90, 15] }`."""
+    data_dir: Annotated[Path, AfterValidator(_folder)] = Path(".golem")
+    """The folder for logs, memories and saved worlds."""
+    seed: Seed = 1
+    """The embedded world's seed."""
+    difficulty: Difficulty = "normal"
+    """The embedded world's difficulty. A task sets its own."""
+    speed: Annotated[float | None, BeforeValidator(_speed)] = 1.0
+    """The embedded world's pace, in multiples of real time, or "max"."""
+    save_world: bool = True
+    """Whether the embedded world is kept from one run to the next."""
+    view_distance: Annotated[int, Field(ge=2, le=16)] = 6
+    """How far the embedded world sends terrain, in chunks."""
+    spawn_protection: Annotated[int, Field(ge=0, le=64)] = 0
+    """How far around the embedded world's spawn nobody may dig or build, in blocks."""
+    model: ModelSettings = ModelSettings()
+    """Which model does which job, and how it is asked."""
+    budget: BudgetSettings = BudgetSettings()
+    """What each character may spend on models."""
+    chat: ChatSettings = ChatSettings()
+    """Whom it listens to, and how it speaks."""
+    drive: DriveSettings = DriveSettings()
+    """When it thinks."""
+    perception: PerceptionSettings = PerceptionSettings()
+    """How the world is told to it."""
+    screenshot: ScreenshotSettings = ScreenshotSettings()
+    """The pictures that it takes."""
+    memory: MemorySettings = MemorySettings()
+    """What it keeps from one day to the next."""
+    reflexes: ReflexSettings = ReflexSettings()
+    """What its body does without asking a model."""
+    connection: ConnectionSettings = ConnectionSettings()
+    """Joining a server, and staying on it."""
+    control: ControlSettings = ControlSettings()
+    """The HTTP API that steers running characters."""
+    local_server: LocalServerSettings = LocalServerSettings()
+    """The Minecraft server that `golem server` runs."""
+    faults: Faults = NO_FAULTS
+    """Ways for the embedded world to act like a struggling server. Each is off at 0."""
+
+    _cast: tuple[str, ...] = PrivateAttr(default=())
+    _differences: dict[str, dict[str, Any]] = PrivateAttr(default={})
+    """From these settings, for each character that has a table, by its name in small letters."""
+    _shared: "Settings | None" = PrivateAttr(default=None)
+    """The settings that a character's own were derived from."""
+
+    @property
+    def cast(self) -> list[str]:
+        """Who plays when no names are given."""
+        return list(self._cast or [self.name])
+
+    def of(self, name: str) -> "Settings":
+        """That character's settings. One without a table has the shared ones."""
+        if self._shared:
+            return self if name == self.name else self._shared.of(name)
+        own = _changed(self, {**self._differences.get(name.lower(), {}), "name": player_name(name)})
+        own._shared = self
+        return own
+
+    def with_characters(self, characters: Mapping[str, "Settings"], cast: Sequence[str]) -> Self:
+        whole = self.model_copy()
+        whole._cast = tuple(cast)
+        whole._differences = {n.lower(): _differences(self, own) for n, own in characters.items()}
+        return whole
+
+
+def _differences(shared: Checked, own: Checked) -> dict[str, Any]:
+    found = {}
+    for key, value in own:
+        if value != (usual := getattr(shared, key)):
+            found[key] = _differences(usual, value) if isinstance(usual, Checked) else value
+    return found
+
+
+def _changed(table: Table, differences: Mapping[str, Any]) -> Table:
+    update = {
+        key: _changed(usual, value) if isinstance(usual := getattr(table, key), Checked) else value
+        for key, value in differences.items()
+    }
+    return table.model_copy(update=update)
