@@ -1,0 +1,1 @@
+"""Mojang's own server on this machine, as `golem server` runs it."""

@@ -1,0 +1,123 @@
+"""The server's folder: its licence, its properties, and what Golem last did there."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from golem.core.errors import BadInput, GolemError, quoted
+from golem.core.files import write_whole
+from golem.core.players import PLAYER_NAME
+from golem.core.settings import Settings
+from golem.fleet.local_server.operators import add_operators
+from golem.fleet.local_server.properties import Properties, read_text
+from golem.fleet.local_server.saved_world import SavedBy, saved_by
+
+LOOPBACK = "127.0.0.1"
+RECORD_FORMAT = 1
+PASSWORD_BYTES = 24
+FIRST_PROPERTIES = {
+    "motd": "A world for Golem",
+    "online-mode": "false",
+    "enforce-secure-profile": "false",  # a character's chat is unsigned
+    "spawn-protection": "0",
+    "pause-when-empty-seconds": "0",
+}
+"""Written where the file is silent. After that they are the user's."""
+
+
+class _Record(msgspec.Struct):
+    format: int = RECORD_FORMAT
+    versions: dict[str, str] = {}
+    """By world, the version that last ran it."""
+    ports: dict[str, int] = {}
+    """Those that came from Golem's settings. Any other in server.properties is the user's."""
+
+
+@dataclass(frozen=True)
+class Ports:
+    game: int
+    rcon: int
+
+
+class ServerFolder:
+    def __init__(self, path: Path, settings: Settings, say: Callable[[str], None]) -> None:
+        self.path = path
+        self._settings, self._say = settings, say
+        self._properties = Properties(path / "server.properties")
+        self._eula = Properties(path / "eula.txt")
+        self._record = _read_record(path / "golem.json")
+        self.world = self._properties.get("level-name") or "world"
+        self.ports = Ports(self._port("port", "server-port"), self._port("rcon_port", "rcon.port"))
+        if self.ports.game == self.ports.rcon:
+            raise BadInput(
+                f"The game and RCON cannot share port {self.ports.game}. "
+                "Change --port or --rcon-port."
+            )
+
+    @property
+    def has_eula(self) -> bool:
+        return self._eula.is_true("eula")
+
+    def accept_eula(self) -> None:
+        self._eula.set("eula", "true")
+        self._eula.save()
+
+    def world_saved_by(self) -> SavedBy | None:
+        """None if there is no world yet."""
+        world, recorded = self.path / self.world, self._record.versions.get(self.world)
+        return saved_by(world) or (SavedBy(recorded) if recorded and world.is_dir() else None)
+
+    def prepare(self, version: str) -> None:
+        properties, settings = self._properties, self._settings
+        for key, value in {**FIRST_PROPERTIES, "difficulty": settings.difficulty}.items():
+            if properties.get(key) is None:
+                properties.set(key, value)
+        if not properties.get("rcon.password"):
+            properties.set("rcon.password", secrets.token_hex(PASSWORD_BYTES))
+        if (address := properties.get("server-ip")) and address != LOOPBACK:
+            self._say(f"Replacing server-ip={quoted(address)}: this server is for loopback only.")
+        # A container has a loopback of its own, where nobody could reach the server.
+        properties.set("server-ip", "" if settings.local_server.docker else LOOPBACK)
+        properties.set("server-port", self.ports.game)
+        properties.set("enable-rcon", "true")
+        properties.set("rcon.port", self.ports.rcon)
+        self._appoint_owners()
+        properties.save()
+        self._record.versions[self.world] = version
+        write_whole(self.path / "golem.json", msgspec.json.encode(self._record))
+
+    def _port(self, setting: str, key: str) -> int:
+        """A setting that was given wins over an edit, and an edit over the default."""
+        table, written = self._settings.local_server, (self._properties.get(key) or "").strip()
+        is_edited = written and written != str(self._record.ports.pop(key, None))
+        if setting in table.model_fields_set or not is_edited:
+            self._record.ports[key] = getattr(table, setting)
+            return self._record.ports[key]
+        if not (written.isdecimal() and len(written) <= 5 and 0 < int(written) <= 65535):
+            raise BadInput(f"{self._properties.path}: {key} is {quoted(written)}. Give 1 to 65535.")
+        return int(written)
+
+    def _appoint_owners(self) -> None:
+        owners = self._settings.owners
+        names = [owner for owner in owners if PLAYER_NAME.fullmatch(owner)]
+        if self._properties.is_true("online-mode"):
+            names = []  # only Mojang knows their UUIDs
+            if self._settings.connection.auth == "offline":
+                self._say('With online-mode=true, characters need connection.auth = "microsoft".')
+        if names:
+            add_operators(self.path / "ops.json", names)
+        if others := [quoted(owner) for owner in owners if owner not in names]:
+            self._say(f"To make {', '.join(others)} an operator, type here: op NAME")
+
+
+def _read_record(path: Path) -> _Record:
+    try:
+        fields = msgspec.json.decode(read_text(path) or "{}", type=dict[str, object])
+        if isinstance(number := fields.get("format"), int) and number > RECORD_FORMAT:
+            raise GolemError(f"{path} was written by a newer Golem. Upgrade to run this server.")
+        return msgspec.convert(fields, _Record)
+    except msgspec.MsgspecError as error:
+        raise GolemError(f"{path} is damaged ({error}). Delete it: no world is lost.") from error

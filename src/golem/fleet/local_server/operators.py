@@ -1,0 +1,38 @@
+"""Making the owners operators."""
+
+import hashlib
+import json
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from golem.core.errors import GolemError
+from golem.core.files import write_whole
+from golem.fleet.local_server.properties import read_text
+
+ALL_RIGHTS = 4
+
+
+def offline_uuid(name: str) -> str:
+    """What a server in offline mode calls this player. Letter case matters."""
+    digest = hashlib.md5(f"OfflinePlayer:{name}".encode(), usedforsecurity=False).digest()
+    return str(uuid.UUID(bytes=digest, version=3))
+
+
+def add_operators(path: Path, names: Sequence[str]) -> None:
+    """Whoever is in the file already stays, at the level that they have."""
+    try:
+        listed = msgspec.json.decode(read_text(path).strip() or "[]", type=list[dict[str, Any]])
+    except msgspec.MsgspecError as error:
+        raise GolemError(f"{path} is damaged ({error}). Mend or delete it.") from error
+    known = [entry.get("uuid") for entry in listed]
+    added = [
+        {"uuid": offline_uuid(n), "name": n, "level": ALL_RIGHTS, "bypassesPlayerLimit": False}
+        for n in dict.fromkeys(names)
+        if offline_uuid(n) not in known
+    ]
+    if added:
+        write_whole(path, json.dumps([*listed, *added], indent=2).encode())
