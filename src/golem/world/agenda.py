@@ -26,12 +26,12 @@ class Agenda(Generic[Scene]):
         self._calendar: dict[int, list[tuple[Cell, Action[Scene]]]] = {}
         self._booked: set[tuple[Cell, Action[Scene]]] = set()
         self._due: deque[tuple[Cell, Action[Scene]]] = deque()
-        self._awake: list[Cell] = []
+        self.awake: list[Cell] = []
         self._place_of: dict[Cell, int] = {}
-        self._until_random_tick = 1.0
+        self.until_random_tick = 1.0
 
     def __len__(self) -> int:
-        return len(self.changed) + len(self._booked) + len(self._awake)
+        return len(self.changed) + len(self._booked) + len(self.awake)
 
     def schedule(self, cell: Cell, action: Action[Scene], tick: int) -> None:
         """As in the game, a block that already waits for this action keeps its earlier turn."""
@@ -47,21 +47,27 @@ class Agenda(Generic[Scene]):
             self._booked.remove(booking)
             yield booking
 
+    def bookings(self, now: int) -> Iterator[tuple[Cell, Action[Scene], int]]:
+        """What `schedule` would have to be told, between two ticks, to make this agenda again."""
+        for tick, booked in ((now + 1, self._due), *sorted(self._calendar.items())):
+            for cell, action in booked:
+                yield cell, action, tick
+
     def wake(self, cell: Cell) -> None:
         """Let a block have random ticks."""
         if cell not in self._place_of:
-            self._place_of[cell] = len(self._awake)
-            self._awake.append(cell)
+            self._place_of[cell] = len(self.awake)
+            self.awake.append(cell)
 
     def rest(self, cell: Cell) -> None:
-        place, last = self._place_of.pop(cell), self._awake.pop()
+        place, last = self._place_of.pop(cell), self.awake.pop()
         if last != cell:
-            self._awake[place], self._place_of[last] = last, place
+            self.awake[place], self._place_of[last] = last, place
 
     def take_random(self, speed: int, rng: Random, limit: int) -> Iterator[Cell]:
         """The game picks `speed` cells of each section every tick. These are the picks that hit."""
-        self._until_random_tick -= min(limit, len(self._awake) * speed / SECTION_CELLS)
-        while self._until_random_tick <= 0:
-            self._until_random_tick += rng.expovariate(1)
-            if self._awake:
-                yield rng.choice(self._awake)
+        self.until_random_tick -= min(limit, len(self.awake) * speed / SECTION_CELLS)
+        while self.until_random_tick <= 0:
+            self.until_random_tick += rng.expovariate(1)
+            if self.awake:
+                yield rng.choice(self.awake)

@@ -11,33 +11,33 @@ class Climate:
 
     def __init__(self, seed: int) -> None:
         # Its own dice, so that a seed has the same weather whatever the players do.
-        self._rng = random.Random(f"weather {seed}")
-        self._on = dict.fromkeys(SPELL_TICKS, False)
-        self._turns_at = {kind: self._rng.randint(*CALM_TICKS) for kind in SPELL_TICKS}
-        self._ticks = 0
+        self.rng = random.Random(f"weather {seed}")
+        self.on = dict.fromkeys(SPELL_TICKS, False)
+        self.turns_at = {kind: self.rng.randint(*CALM_TICKS) for kind in SPELL_TICKS}
+        self.ticks = 0
 
     @property
     def weather(self) -> str:
-        return "clear" if not self._on["rain"] else "thunder" if self._on["thunder"] else "rain"
+        return "clear" if not self.on["rain"] else "thunder" if self.on["thunder"] else "rain"
 
     def tick(self) -> None:
-        self._ticks += 1
-        for kind, tick in self._turns_at.items():
-            if tick <= self._ticks:
-                self._set(kind, on=not self._on[kind])
+        self.ticks += 1
+        for kind, tick in self.turns_at.items():
+            if tick <= self.ticks:
+                self._set(kind, on=not self.on[kind])
 
     def force(self, weather: str, ticks: int | None) -> None:
         """As the weather command does it: both timers end together."""
-        ticks = ticks or self._rng.randint(*SPELL_TICKS.get(weather, CALM_TICKS))
-        self._on = {"rain": weather != "clear", "thunder": weather == "thunder"}
-        self._turns_at = dict.fromkeys(SPELL_TICKS, self._ticks + ticks)
+        ticks = ticks or self.rng.randint(*SPELL_TICKS.get(weather, CALM_TICKS))
+        self.on = {"rain": weather != "clear", "thunder": weather == "thunder"}
+        self.turns_at = dict.fromkeys(SPELL_TICKS, self.ticks + ticks)
 
     def clear_up(self) -> None:
         for kind in SPELL_TICKS:
             self._set(kind, on=False)
 
     def _set(self, kind: str, *, on: bool) -> None:
-        self._on[kind] = on
-        self._turns_at[kind] = self._ticks + self._rng.randint(
+        self.on[kind] = on
+        self.turns_at[kind] = self.ticks + self.rng.randint(
             *(SPELL_TICKS[kind] if on else CALM_TICKS)
         )

@@ -56,7 +56,7 @@ class Columns(Terrain):
         self._radius = radius
         self._anchors: dict[int, ColumnKey] = {}
         self._viewed: set[ColumnKey] = set()
-        self._changed: set[ColumnKey] = set()
+        self.changed: set[ColumnKey] = set()
 
     def is_active(self, key: ColumnKey) -> bool:
         return key in self._viewed or key in self.forced or within(key, self._spawn, self._radius)
@@ -85,7 +85,7 @@ class Columns(Terrain):
     def set(self, cell: Cell, state: int) -> bool:
         if self.get(cell) == UNKNOWN or not super().set(cell, state):
             return False
-        self._changed.add((cell[0] >> 4, cell[2] >> 4))
+        self.changed.add((cell[0] >> 4, cell[2] >> 4))
         self.revision += 1
         return True
 
@@ -118,5 +118,5 @@ class Columns(Terrain):
         near = range(-self._radius, self._radius + 1)
         anchors = self._anchors.values()
         self._viewed = {(x + dx, z + dz) for x, z in anchors for dx in near for dz in near}
-        for unwanted in self.columns.keys() - self._viewed - self._changed - self.forced:
+        for unwanted in self.columns.keys() - self._viewed - self.changed - self.forced:
             del self.columns[unwanted]

@@ -63,10 +63,13 @@ class Level:
         self.stirred: dict[int, Entity] = {}
         self._last_entity = 0
 
-    def add(self, entity: Entity) -> None:
+    def number(self, entity: Entity) -> None:
         if not entity.entity:
             self._last_entity += 1
             entity.entity = self._last_entity
+
+    def add(self, entity: Entity) -> None:
+        self.number(entity)
         entity.uuid = entity.uuid or str(uuid.UUID(int=self.rng.getrandbits(128), version=4))
         self.entities[entity.entity] = self.stirred[entity.entity] = entity
         if isinstance(entity, DroppedItem):

@@ -91,7 +91,7 @@ def carry_riders(level: Level) -> None:
 
 def dismount(level: Level, player: Player) -> None:
     if player.seat:
-        landing = _landing(level, player.seat.vehicle)
+        landing = landing_place(level, player.seat.vehicle)
         unseat(level, player)
         teleport(level, player, landing, player.motion.yaw, player.pitch)
 
@@ -122,7 +122,7 @@ def _carry(player: Player, vehicle: Entity) -> None:
         player.send(moved)
 
 
-def _landing(level: Level, vehicle: Entity) -> Vec:
+def landing_place(level: Level, vehicle: Entity) -> Vec:
     """Dry footing beside the vehicle, or else its top."""
     terrain, (x, y, z) = level.terrain, vehicle.position
     for dy, (dx, dz) in product((0, 1, -1), ((1, 0), (0, 1), (-1, 0), (0, -1))):

@@ -62,6 +62,8 @@ class World(Level):
         self.spawning = spawning
         self._spawner = Spawner()
         self.faults = faults
+        self.mid_tick = False
+        """It stays true if a tick is cut short, when an item may be in two places or in none."""
 
     def join(self, name: str, *, moves_itself: bool = False) -> Connection:
         """Add a player. Whoever was already playing under that name is kicked.
@@ -87,6 +89,7 @@ class World(Level):
             self.terrain.column(key)
 
     def tick(self) -> None:
+        self.mid_tick = True
         tick_sky(self)
         for player in self.online.copy():
             try:
@@ -103,6 +106,7 @@ class World(Level):
         if self.sleepers:
             tick_sleepers(self)
         self._tell_clients()
+        self.mid_tick = False
 
     def _tick_player(self, player: Player) -> None:
         session = player.session

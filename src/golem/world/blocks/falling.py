@@ -32,7 +32,7 @@ def loosen(level: Level, cell: Cell, state: int) -> None:
     if _is_powder(state) and touches_water(level.terrain, cell):
         set_block(level, cell, _concrete(state))
     elif _hangs(level, cell):
-        level.agenda.schedule(cell, _come_loose, level.age + DELAY_TICKS)
+        level.agenda.schedule(cell, come_loose, level.age + DELAY_TICKS)
 
 
 def _is_powder(state: int) -> bool:
@@ -47,7 +47,7 @@ def _hangs(level: Level, cell: Cell) -> bool:
     return is_a(level.terrain.get(beside(cell, Face.DOWN)), _FALLS_THROUGH)
 
 
-def _come_loose(level: Level, cell: Cell, state: int) -> None:
+def come_loose(level: Level, cell: Cell, state: int) -> None:
     if has_trait(state, FALLS) and _hangs(level, cell):
         set_block(level, cell, AIR)
         block = FallingBlock(state, floor_of(cell))

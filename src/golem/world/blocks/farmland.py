@@ -22,7 +22,7 @@ _KEEPS_FARMLAND = "#crops #fence_gates attached_melon_stem attached_pumpkin_stem
 def press(level: Level, cell: Cell, state: int) -> None:
     """Something changed at or beside farmland or a path."""
     if _is_covered(level, cell):
-        level.agenda.schedule(cell, _flatten, level.age + 1)
+        level.agenda.schedule(cell, flatten, level.age + 1)
 
 
 def _is_covered(level: Level, cell: Cell) -> bool:
@@ -30,7 +30,7 @@ def _is_covered(level: Level, cell: Cell) -> bool:
     return is_solid(above) and not is_a(above, _KEEPS_FARMLAND)
 
 
-def _flatten(level: Level, cell: Cell, state: int) -> None:
+def flatten(level: Level, cell: Cell, state: int) -> None:
     if is_a(state, WORKED_GROUND) and _is_covered(level, cell):
         _turn_to_dirt(level, cell)
 

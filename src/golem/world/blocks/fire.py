@@ -62,10 +62,10 @@ def tend(level: Level, cell: Cell, state: int) -> None:
 
 
 def _flicker_later(level: Level, cell: Cell) -> None:
-    level.agenda.schedule(cell, _flicker, level.age + level.rng.randint(*FLICKER_TICKS))
+    level.agenda.schedule(cell, flicker, level.age + level.rng.randint(*FLICKER_TICKS))
 
 
-def _flicker(level: Level, cell: Cell, state: int) -> None:
+def flicker(level: Level, cell: Cell, state: int) -> None:
     if block_of(state) is not FIRE:
         return
     _flicker_later(level, cell)

@@ -63,11 +63,11 @@ def can_be_waterlogged(state: int) -> bool:
 def stir(level: Level, cell: Cell, state: int) -> None:
     """Something changed at or beside a fluid."""
     if fluid_in(state) is WATER_FLUID:
-        level.agenda.schedule(cell, _flow, level.age + WATER_FLUID.delay_ticks)
+        level.agenda.schedule(cell, flow, level.age + WATER_FLUID.delay_ticks)
     elif touches_water(level.terrain, cell):
         set_block(level, cell, _OBSIDIAN if is_source(state, LAVA_FLUID) else _COBBLESTONE)
     else:
-        level.agenda.schedule(cell, _flow, level.age + LAVA_FLUID.delay_ticks)
+        level.agenda.schedule(cell, flow, level.age + LAVA_FLUID.delay_ticks)
 
 
 def touches_water(terrain: Terrain, cell: Cell) -> bool:
@@ -91,7 +91,7 @@ def _is_lit(state: int) -> bool:
     return properties_of(state).get("lit") == "true"
 
 
-def _flow(level: Level, cell: Cell, state: int) -> None:
+def flow(level: Level, cell: Cell, state: int) -> None:
     if not (fluid := fluid_in(state)):
         return
     if not is_source(state, fluid):

@@ -24,6 +24,8 @@ _IS_SURFACE[np.concatenate([BLOCKS[name].states for name in BLOCK_TAGS["leaves"]
 
 
 class _Packed(msgspec.Struct, array_like=True):
+    """Saved worlds hold these as they are: add a field only at the end, and with a default."""
+
     kind: str
     position: Vec
     health: float
@@ -36,6 +38,8 @@ def put_away(level: Level, entity: Entity) -> None:
     """Take it out of the world until its column is loaded again. What can despawn does."""
     key = entity.column
     level.remove(entity)
+    if entity.slept_at is not None:  # nothing ages while it is put away
+        entity.age, entity.slept_at = entity.age + level.age - entity.slept_at, None
     if key and entity.health and (not isinstance(entity, Mob) or entity.persistent):
         level.roster.stowed.setdefault(key, []).append(_packed(level, entity))
 

@@ -14,10 +14,10 @@ TOO_FAR = 7
 
 def rustle(level: Level, cell: Cell, state: int) -> None:
     """Something changed at or beside leaves."""
-    level.agenda.schedule(cell, _measure, level.age + 1)
+    level.agenda.schedule(cell, measure, level.age + 1)
 
 
-def _measure(level: Level, cell: Cell, state: int) -> None:
+def measure(level: Level, cell: Cell, state: int) -> None:
     if is_a(state, "#leaves"):
         nearest = min(_distance(level.terrain.get(beside(cell, side))) for side in FACES)
         set_block(level, cell, with_number(state, "distance", min(TOO_FAR, nearest + 1)))

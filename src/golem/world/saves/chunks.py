@@ -77,11 +77,11 @@ def _indices(container: Any, count: int, least_bits: int) -> NDArray[np.uint16]:
 
 
 def _state_of(entry: Any) -> int:
-    return _translate(entry["Name"], tuple(entry.get("Properties", {}).items()))
+    return todays_state(entry["Name"], tuple(entry.get("Properties", {}).items()))
 
 
 @lru_cache(maxsize=1 << 14)
-def _translate(stored_name: str, stored: tuple[tuple[str, str], ...]) -> int:
+def todays_state(stored_name: str, stored: tuple[tuple[str, str], ...]) -> int:
     """Properties added since take their defaults, and those dropped since are ignored."""
     name = _plain(stored_name)
     block = BLOCKS.get(RENAMED.get(name, name), BLOCKS[STAND_IN])

@@ -75,6 +75,9 @@ class CraftingWindow(Window):
     def _from_inventory(self, slot: int, stack: Stack) -> Sequence[Sequence[int]]:
         return [self.layout.grid, self.across(slot)]
 
+    def loose(self) -> list[Stack]:
+        return [*super().loose(), *filter(None, self.grid)]
+
     def close(self) -> None:
         super().close()
         self.result[0] = None

@@ -77,6 +77,9 @@ class MerchantWindow(Window):
                 if cost:
                     self._fill(slot, cost)
 
+    def loose(self) -> list[Stack]:
+        return [*super().loose(), *filter(None, self._payment)]
+
     def close(self) -> None:
         super().close()
         self.merchant.busy = False

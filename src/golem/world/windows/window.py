@@ -113,6 +113,10 @@ class Window:
         if stack and (left := self.inventory.add(stack)):
             self.thrown.append(left)
 
+    def loose(self) -> list[Stack]:
+        """What is the player's but lies outside its inventory. Closing would hand it back."""
+        return [stack for stack in (*self.thrown, self.cursor) if stack]
+
     def close(self) -> None:
         self.put_back(self.cursor)
         self.cursor, self.drag_button = None, None

@@ -1,0 +1,180 @@
+"""The file that holds a world: SQLite, with each save in one transaction."""
+
+import contextlib
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from golem.core.errors import BadInput, GolemError
+from golem.game.terrain import ColumnKey
+from golem.world.keeping.records import Kind, Record
+
+VERSION = 1
+APPLICATION = int.from_bytes(b"Golm")
+MAX_RECORD_BYTES = 256 << 20
+BUSY_SECONDS = 10
+
+_SCHEMA = f"""
+    PRAGMA application_id = {APPLICATION};
+    PRAGMA user_version = {VERSION};
+    CREATE TABLE records (
+        kind TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL,
+        checksum INTEGER NOT NULL, data BLOB NOT NULL,
+        PRIMARY KEY (kind, x, z)
+    );
+"""
+_SIGNS_OF_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=np.generic.item)
+
+
+class Address(NamedTuple):
+    kind: str
+    """level, column or inhabitants."""
+    key: ColumnKey = (0, 0)
+
+
+Changes = Iterator[tuple[Address, bytes | None]]
+"""Encoded records. None removes one."""
+
+
+def encode(record: Record) -> bytes:
+    return _ENCODER.encode(record)
+
+
+def decode(data: bytes, kind: type[Kind]) -> Kind:
+    return msgspec.msgpack.decode(data, type=kind, strict=False)
+
+
+class Store:
+    """It holds no connection between calls, so any thread may make one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @property
+    def files(self) -> tuple[Path, Path]:
+        """A save that was cut short leaves a journal, with which SQLite undoes it."""
+        return self.path.with_name(f"{self.path.name}-journal"), self.path
+
+    def create(self, changes: Changes) -> None:
+        """The file appears whole, so an empty one is always a damaged one."""
+        draft = Store(self.path.with_name(f".{self.path.name}.part"))
+        with self._writing():
+            for leftover in (*draft.files, self.files[0]):
+                leftover.unlink(missing_ok=True)
+            with contextlib.closing(sqlite3.connect(draft.path)) as database:
+                database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
+                _apply(database, changes)
+            draft.path.replace(self.path)
+
+    def write(self, changes: Changes) -> None:
+        with self._writing(), self._connected() as database:
+            _apply(database, changes)
+
+    def survey(self) -> list[Address]:
+        """What it holds. Damage is found here, rather than in play."""
+        with self.reading(), self._connected() as database:
+            [application] = database.execute("PRAGMA application_id").fetchone()
+            [version] = database.execute("PRAGMA user_version").fetchone()
+            if application != APPLICATION or version < 1:
+                raise self.damaged("it is empty, or not one of Golem's worlds")
+            if version > VERSION:
+                raise self.too_new(f"format {version}; this one reads up to {VERSION}")
+            if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                raise self.damaged("it fails SQLite's check")
+            addresses = []
+            for kind, x, z, checksum, data in database.execute("SELECT * FROM records"):
+                addresses.append(Address(kind, (x, z)))
+                if checksum != _checksum(addresses[-1], data):
+                    raise self.damaged("a record does not match its checksum")
+            return addresses
+
+    def read(self, addresses: list[Address], kind: type[Kind]) -> list[Kind]:
+        query = "SELECT data FROM records WHERE kind = ? AND x = ? AND z = ?"
+        with self.reading(), self._connected() as database:
+            rows = (database.execute(query, (at.kind, *at.key)).fetchone() for at in addresses)
+            return [decode(self._unpacked(row), kind) for row in rows]
+
+    def damaged(self, how: str) -> BadInput:
+        return BadInput(
+            f"The saved world {self.path} is damaged: {how}. It is left as it is. "
+            "Put a copy from a backup in its place, or add --fresh to set it aside and start anew."
+        )
+
+    def too_new(self, how: str) -> BadInput:
+        return BadInput(
+            f"The world {self.path} was saved by a newer Golem ({how}). "
+            "Upgrade Golem, or add --fresh to set it aside and start anew."
+        )
+
+    def misplaced(self, seed: int) -> BadInput:
+        return BadInput(
+            f"The saved world {self.path} is of seed {seed}, and its folder is another seed's. "
+            "Move it back to where it was saved, or add --fresh to set it aside and start anew."
+        )
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[None]:
+        """Also for making sense of what was read."""
+        try:
+            yield
+        except GolemError:
+            raise
+        except (sqlite3.Error, OSError) as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _SIGNS_OF_DAMAGE:
+                raise self.damaged(str(error)) from error
+            raise GolemError(
+                f"Cannot read the saved world {self.path}: {_reason(error)}. "
+                "Check that you may read and write it, and that no other program has it open."
+            ) from error
+        except KeyError as error:
+            raise self.damaged(f"it holds the unknown name {error}") from error
+        except (msgspec.DecodeError, zlib.error, IndexError, TypeError, ValueError) as error:
+            raise self.damaged(f"a record makes no sense ({error})") from error
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise GolemError(
+                f"Cannot save the world to {self.path}: {_reason(error)}. "
+                "Make room, and check that you may write there. Any earlier save is unharmed."
+            ) from error
+
+    def _connected(self) -> contextlib.closing[sqlite3.Connection]:
+        self.path.stat()  # SQLite would put an empty file in the place of a missing one
+        return contextlib.closing(sqlite3.connect(self.path, BUSY_SECONDS))
+
+    def _unpacked(self, row: tuple[bytes] | None) -> bytes:
+        if row is None:
+            raise self.damaged("a record is missing")
+        inflater = zlib.decompressobj()
+        data = inflater.decompress(row[0], MAX_RECORD_BYTES)
+        if not inflater.eof:
+            raise self.damaged("a record is cut short or too large")
+        return data
+
+
+def _apply(database: sqlite3.Connection, changes: Changes) -> None:
+    """Everything is packed first, because readers wait for the transaction."""
+    packed = {at: data and zlib.compress(data, 1) for at, data in changes}
+    rows = [(at.kind, *at.key, _checksum(at, data), data) for at, data in packed.items() if data]
+    gone = [(at.kind, *at.key) for at, data in packed.items() if not data]
+    with database:
+        database.executemany("DELETE FROM records WHERE kind = ? AND x = ? AND z = ?", gone)
+        database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _checksum(address: Address, data: bytes) -> int:
+    kind, (x, z) = address
+    return zlib.crc32(data, zlib.crc32(f"{kind} {x} {z}".encode()))
+
+
+def _reason(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
