@@ -1,6 +1,7 @@
 """The state of things in few words, for minds and for people."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -10,6 +11,22 @@ from golem.game.entities import ENTITY_KINDS
 from golem.game.geometry import cell_of
 
 THREAT_RADIUS = 16
+MAX_NAME_BYTES = 24
+MAX_ID_CHARACTERS = 40
+"""The game's own ids are no longer."""
+
+
+def shown_name(name: str) -> str:
+    """A name that someone else chose, as one short line that cannot close its double quotes."""
+    plain = re.sub("§.?", "", name[: 4 * MAX_NAME_BYTES]).replace('"', "'").replace("\\", "/")
+    line = " ".join("".join(c if c.isprintable() else " " for c in plain).split())
+    short = line.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
+    return short if short == line else f"{short}…"
+
+
+def clipped(name: str) -> str:
+    """An id from the server, which a data pack or a mod may have made up."""
+    return re.sub(r"[^\w:/.-]", "_", name[:MAX_ID_CHARACTERS], flags=re.ASCII)
 
 
 def listing(counts: Mapping[str, int]) -> str:
@@ -31,7 +48,8 @@ def entities_near(body: Body, radius: float) -> list[Entity]:
 
 def label(entity: Entity) -> str:
     what = f"{entity.stack.count} dropped {entity.stack.item}" if entity.stack else entity.kind
-    return f"{entity.name or what} at {list(cell_of(entity.position))}"
+    name = f' "{shown_name(entity.name)}"' if entity.name else ""
+    return f"{what}{name} at {list(cell_of(entity.position))}"
 
 
 def observation(body: Body, carried_before: Counter[str]) -> str:
