@@ -6,8 +6,10 @@ import re
 
 from tests.support.mock_api import KEY, MockApi, Refusal, Seen, is_json_schema, require, subschemas
 
-MODELS = {"claude-sonnet-4-6": 128_000, "claude-haiku-4-5": 64_000}
+MODELS = {"claude-sonnet-4-6": 128_000, "claude-haiku-4-5": 64_000, "claude-opus-4-7": 128_000}
 """The most output tokens of each."""
+ALIASES = {"claude-haiku-4-5": "claude-haiku-4-5-20251001"}
+"""The listing shows only what an alias stands for."""
 FIELDS = {
     *("model", "max_tokens", "messages", "system", "tools", "tool_choice", "stream", "metadata"),
     *("stop_sequences", "temperature", "top_k", "top_p", "thinking", "service_tier"),
@@ -29,9 +31,7 @@ class MockAnthropic(MockApi):
     def check(self, path, headers, body):
         if path != "/v1/messages":
             raise Refusal(404, "Not found", "not_found_error")
-        if headers.get("x-api-key") != KEY and headers.get("Authorization") != f"Bearer {KEY}":
-            raise Refusal(401, "invalid x-api-key", "authentication_error")
-        require(headers.get("anthropic-version"), "anthropic-version: header is required")
+        _check_headers(headers)
         for name in ("model", "max_tokens", "messages"):
             require(name in body, f"{name}: Field required")
         for name in body:
@@ -46,6 +46,17 @@ class MockAnthropic(MockApi):
         for block in _blocks(body.get("system", [])):
             _check_block("system", block)
         _check_messages(body["messages"])
+
+    def look_up(self, path, headers):
+        if not path.startswith("/v1/models"):
+            raise Refusal(404, "Not found", "not_found_error")
+        _check_headers(headers)
+        entries = {name: {"type": "model", "id": ALIASES.get(name, name)} for name in MODELS}
+        if path == "/v1/models":
+            return {"data": list(entries.values()), "has_more": False}
+        if (name := path.removeprefix("/v1/models/")) not in entries:
+            raise Refusal(404, f"model: {name}", "not_found_error")
+        return entries[name]
 
     def seen(self, body):
         blocks = _turns(body["messages"])[-1]
@@ -76,6 +87,12 @@ class MockAnthropic(MockApi):
 
     def error(self, refusal):
         return {"type": "error", "error": {"type": refusal.kind, "message": refusal.message}}
+
+
+def _check_headers(headers):
+    if headers.get("x-api-key") != KEY and headers.get("Authorization") != f"Bearer {KEY}":
+        raise Refusal(401, "invalid x-api-key", "authentication_error")
+    require(headers.get("anthropic-version"), "anthropic-version: header is required")
 
 
 def _blocks(content):

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
 
 import jsonschema
 
@@ -80,6 +81,8 @@ class MockApi:
 
     A step is a Say, Refusal, Raw or Hang. A generator is sent what the request added, as a Seen.
     Requests that the real API would refuse are refused, and noted in `violations`.
+    Questions about the models are answered apart from all that, and noted in `lookups`.
+    Set `listing` to a Refusal, Raw or Hang to answer those otherwise.
     """
 
     provider: str
@@ -88,6 +91,8 @@ class MockApi:
     def __init__(self, script: Iterable = ()):
         self.requests: list[dict] = []
         self.violations: list[str] = []
+        self.lookups: list[str] = []
+        self.listing = None
         self._script = iter(script)
         self._is_started = False
         self._closed = threading.Event()
@@ -121,6 +126,20 @@ class MockApi:
     def error(self, refusal) -> dict:
         raise NotImplementedError
 
+    def look_up(self, path, headers) -> dict:
+        """The answer to a GET."""
+        raise NotImplementedError
+
+    def respond_to_lookup(self, path, headers):
+        self.lookups.append(path)
+        if isinstance(self.listing, Hang):
+            self._closed.wait()
+            return Raw(None)
+        try:
+            return self.listing or Raw(json.dumps(self.look_up(path, headers)).encode())
+        except Refusal as refusal:
+            return refusal
+
     def respond(self, path, headers, body):
         try:
             self.check(path, headers, body)
@@ -147,11 +166,17 @@ class MockApi:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        path = unquote(self.path.partition("?")[0])
+        self._send(self.server.api.respond_to_lookup(path, self.headers))
+
     def do_POST(self):
-        api = self.server.api
         content = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        step = api.respond(self.path.partition("?")[0], self.headers, json.loads(content or "{}"))
-        headers = {}
+        path = self.path.partition("?")[0]
+        self._send(self.server.api.respond(path, self.headers, json.loads(content or "{}")))
+
+    def _send(self, step):
+        api, headers = self.server.api, {}
         if isinstance(step, Refusal):
             headers = step.headers
             step = Raw(json.dumps(api.error(step)).encode(), status=step.status)
@@ -163,8 +188,6 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(step.content)
-
-    do_GET = do_POST
 
     def log_message(self, *_):
         pass

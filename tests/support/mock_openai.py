@@ -53,14 +53,9 @@ class MockOpenAI(MockApi):
         _check_schema("response_format", output["schema"], output.get("strict"))
 
     def check_access(self, headers, body):
-        key, model = headers.get("Authorization", "").removeprefix("Bearer "), body.get("model")
-        if key != KEY:
-            message = f"Incorrect API key provided: {key[:8]}***{key[-4:]}."
-            raise Refusal(401, message, code="invalid_api_key")
-        require(model, "you must provide a model parameter")
-        if model not in MODELS:
-            message = f"The model `{model}` does not exist or you do not have access to it."
-            raise Refusal(404, message, code="model_not_found")
+        _check_key(headers)
+        require(model := body.get("model"), "you must provide a model parameter")
+        _check_model(model)
         require(
             "max_tokens" not in body or not model.startswith("gpt-5"),
             "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
@@ -69,6 +64,15 @@ class MockOpenAI(MockApi):
             model != "gpt-5.6" or "tools" not in body or body.get("reasoning_effort") == "none",
             "Function tools with reasoning_effort are not supported in /v1/chat/completions.",
         )
+
+    def look_up(self, path, headers):
+        if not path.startswith("/v1/models"):
+            raise Refusal(404, f"Invalid URL (GET {path})")
+        _check_key(headers)
+        if path == "/v1/models":
+            return {"object": "list", "data": [{"object": "model", "id": name} for name in MODELS]}
+        _check_model(name := path.removeprefix("/v1/models/"))
+        return {"object": "model", "id": name}
 
     def seen(self, body):
         newest_first = reversed(body["messages"])
@@ -134,6 +138,12 @@ class MockOllama(MockOpenAI):
     def check_output(self, output):
         require(is_json_schema(output["schema"]), "invalid JSON schema in format")
 
+    def look_up(self, path, headers):
+        models = {"/api/tags": [{"name": f"{self.model}:latest"}], "/api/ps": self._loaded}
+        if path not in models:
+            raise Refusal(404, "404 page not found")
+        return {"models": models[path]}
+
     def respond(self, path, headers, body):
         if not path.startswith("/api/"):
             return super().respond(path, headers, body)
@@ -145,9 +155,20 @@ class MockOllama(MockOpenAI):
         answers = {
             "/api/show": {"capabilities": capabilities} if self._tells else {},
             "/api/generate": {"done": True, "done_reason": "load"},
-            "/api/ps": {"models": self._loaded},
         }
         return Raw(json.dumps(answers[path]).encode())
+
+
+def _check_key(headers):
+    if (key := headers.get("Authorization", "").removeprefix("Bearer ")) != KEY:
+        message = f"Incorrect API key provided: {key[:8]}***{key[-4:]}."
+        raise Refusal(401, message, code="invalid_api_key")
+
+
+def _check_model(model):
+    if model not in MODELS:
+        message = f"The model `{model}` does not exist or you do not have access to it."
+        raise Refusal(404, message, code="model_not_found")
 
 
 def _check_tools(tools):
