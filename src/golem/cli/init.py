@@ -1,5 +1,147 @@
 """`golem init`."""
 
+import itertools
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
 
-def init() -> None:
-    pass
+import typer
+
+from golem.cli import common
+from golem.core.errors import BadInput, GolemError, unknown_name
+
+
+def init(
+    owners: Annotated[
+        list[str] | None,
+        typer.Option("--owner", metavar="NAME", help="Your Minecraft name. Repeatable."),
+    ] = None,
+    server: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT|lan", help="Where to play.  [default: the embedded world]"),
+    ] = None,
+    mind: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SPEC", help="instinct, anthropic:MODEL, openai:MODEL or ollama:MODEL."
+        ),
+    ] = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="The character's name.  [default: Clay]"),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the file, and keep a copy of the old one.")
+    ] = False,
+    config: common.Config = None,
+) -> None:
+    """Write a commented golem.toml."""
+    from golem.core.settings.loading import find_sources
+    from golem.core.settings.template import template
+
+    path = find_sources(config).file
+    _check_room(path, force)
+    chosen = _checked(name=name, server=server, mind=mind)
+    character = str(chosen.get("name", "Clay"))
+    if players := _players(owners, character) if owners else _ask_for_owners(character):
+        chosen["owners"] = players
+    copy = _write(path, template(chosen))
+    print(common.printable(f"Wrote {path}." + (f" The old one is now {copy}." if copy else "")))
+    print("\nNext:")
+    for number, step in enumerate(_next_steps(path, chosen, config is not None), 1):
+        print(common.printable(f"  {number}. {step}"))
+
+
+def _check_room(path: Path, force: bool) -> None:
+    from golem.core.settings.saved import lookalike, misnamed
+
+    if os.path.isdir(path):  # noqa: PTH112 (unlike Path's, it never raises)
+        raise BadInput(f"{path} is a folder. Name a file, such as {path / 'golem.toml'}.")
+    if force:
+        return
+    if found := lookalike(path):
+        raise misnamed(found, path)
+    if os.path.lexists(path):
+        raise BadInput(f"{path} exists. Edit it, or add --force to replace it and keep a copy.")
+
+
+def _checked(**flags: str | None) -> dict[str, object]:
+    from golem.body.ping import parse_address
+    from golem.core.settings.loading import flag_layer
+    from golem.core.settings.roles import MIND, PROVIDER_NAMES, merged_with_roles
+
+    layer = flag_layer(flags)
+    chosen: dict[str, object] = {key[0]: stated.value.strip() for key, stated in layer.items()}
+    if (server := flags["server"]) is not None and not _is_lan(server):
+        parse_address(server)
+    if MIND in layer:
+        chosen["mind"] = mind = merged_with_roles([layer], has_own_key=False)[MIND].value
+        if mind != "instinct" and mind.partition(":")[0] not in PROVIDER_NAMES:
+            raise unknown_name("mind", mind, ["instinct", *(f"{p}:MODEL" for p in PROVIDER_NAMES)])
+    return chosen
+
+
+def _is_lan(server: str) -> bool:
+    return server.strip().partition(":")[0].lower() == "lan"
+
+
+def _players(answers: list[str], character: str) -> list[str]:
+    from golem.core.settings.layers import checked
+
+    names = [name.strip() for answer in answers for name in answer.split(",") if name.strip()]
+    if character.lower() in map(str.lower, names):
+        raise BadInput(f"{character} is the character's name too. Give it another with --name.")
+    if not all(map(str.isprintable, names)):
+        raise BadInput("That cannot be a player's name. Give it as the game's chat shows it.")
+    return list(checked(("owners",), names, "--owner").value)
+
+
+def _ask_for_owners(character: str) -> list[str]:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        return []
+    try:
+        answer = input(f"Your Minecraft name, so that {character} obeys you (Enter to skip): ")
+    except EOFError:
+        print()
+        return []
+    return _players([answer], character)
+
+
+def _write(path: Path, text: str) -> Path | None:
+    """Returns where the old file went. No earlier copy is overwritten."""
+    from golem.core.files import write_whole
+
+    names = (f"{path.name}.bak{number or ''}" for number in itertools.count())
+    copy = next(p for p in map(path.with_name, names) if not os.path.lexists(p))
+    try:
+        if existed := path.exists():
+            shutil.copy2(path, copy)
+        write_whole(path.resolve(), text.encode())
+    except (OSError, GolemError) as error:
+        cause = getattr(error.__cause__ or error, "strerror", error)
+        raise GolemError(f"Cannot write {path}: {cause}. Choose another with --config.") from error
+    return copy if existed else None
+
+
+def _next_steps(path: Path, chosen: dict[str, object], is_elsewhere: bool) -> list[str]:
+    steps = []
+    if "owners" not in chosen:
+        steps.append(f'In {path}, set owners = ["YOUR_MINECRAFT_NAME"], so that it obeys you.')
+    if "server" not in chosen:
+        steps.append('To play with it, set server = "lan" or HOST:PORT. Else it plays alone.')
+    elif _is_lan(str(chosen["server"])):
+        steps.append("In Minecraft, open your world, press Esc and choose Open to LAN.")
+    provider, _, model = str(chosen.get("mind", "")).partition(":")
+    env_file = path.with_name(".env")
+    if provider == "ollama":
+        steps.append(f"Fetch the model: ollama pull {model}")
+    elif model:
+        steps.append(f"Put your key in {env_file}, on a line {provider.upper()}_API_KEY=...")
+    elif not provider:
+        steps.append(
+            f"For it to talk, set mind, or put a line GOLEM_ANTHROPIC_API_KEY=... in {env_file}"
+        )
+    flag = f' --config "{path}"' if is_elsewhere else ""
+    return [*steps, f"Check the set-up: golem doctor{flag}", f"Play: golem up{flag}"]

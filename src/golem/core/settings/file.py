@@ -14,7 +14,8 @@ from golem.core.players import player_name
 from golem.core.settings import keys
 from golem.core.settings.keys import Key
 from golem.core.settings.layers import KEYS_BELONG, PROVIDER_KEY, Layer, checked
-from golem.core.settings.saved import lookalike, misnamed, read_text
+from golem.core.settings.saved import lookalike, misnamed
+from golem.core.text import read_text
 from golem.core.toml import read_toml
 from golem.core.validation import given_twice, spelled_as
 

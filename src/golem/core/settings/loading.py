@@ -35,6 +35,15 @@ def find_sources(file: Path | None = None) -> Sources:
 
 def load_settings(file: Path | None = None, **flags: object) -> Settings:
     """A flag that was not given is None. Providers' keys in `.env` enter the environment."""
+    return _load(file, flags, key_implies_models=True)
+
+
+def load_named_settings(file: Path | None = None, **flags: object) -> Settings:
+    """The same, less the models that Golem's own key brings in where no mind is named."""
+    return _load(file, flags, key_implies_models=False)
+
+
+def _load(file: Path | None, flags: Mapping[str, object], key_implies_models: bool) -> Settings:
     sources = find_sources(file)
     written = read_file(sources.file)
     dotenv = variables.read_env_file(sources.env_file)
@@ -44,12 +53,14 @@ def load_settings(file: Path | None = None, **flags: object) -> Settings:
         flag_layer(flags),
     ]
     variables.export(dotenv)
+    # A provider's own key that merely lies about asks for no model. Golem's does.
+    is_keyed = key_implies_models and bool(os.environ.get(variables.OWN_KEY, "").strip())
     characters = {
-        name: _settled([written.shared, own, *above], f"The settings of {name}")
+        name: _settled([written.shared, own, *above], f"The settings of {name}", is_keyed)
         for name, own in written.characters.items()
     }
     is_named = any(("name",) in layer for layer in above)
-    shared = _settled([written.shared, *above], "The settings")
+    shared = _settled([written.shared, *above], "The settings", is_keyed)
     return shared.with_characters(characters, cast=[] if is_named else list(characters))
 
 
@@ -65,9 +76,7 @@ def flag_layer(flags: Mapping[str, object]) -> Layer:
     return layer
 
 
-def _settled(layers: list[Layer], whose: str) -> Settings:
-    # A provider's own key that merely lies about asks for no model. Golem's does.
-    has_own_key = bool(os.environ.get(variables.OWN_KEY, "").strip())
+def _settled(layers: list[Layer], whose: str, has_own_key: bool) -> Settings:
     try:
         return Settings.model_validate(nested(merged_with_roles(layers, has_own_key=has_own_key)))
     except ValidationError as error:

@@ -4,11 +4,6 @@ import contextlib
 from pathlib import Path
 
 from golem.core.errors import BadInput
-from golem.core.toml import _read_text
-
-
-def read_text(path: Path) -> str:
-    return _read_text(path).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def lookalike(path: Path) -> Path | None:

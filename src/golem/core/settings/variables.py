@@ -13,7 +13,8 @@ from golem.core.errors import BadInput, quoted
 from golem.core.settings import keys
 from golem.core.settings.keys import PREFIX, Key
 from golem.core.settings.layers import KEYS_BELONG, PROVIDER_KEY, Layer, Stated, checked
-from golem.core.settings.saved import lookalike, misnamed, read_text
+from golem.core.settings.saved import lookalike, misnamed
+from golem.core.text import read_text
 
 ENV_FILE = ".env"
 CONFIG = "GOLEM_CONFIG"

@@ -1,0 +1,42 @@
+"""The checks of `golem doctor`. They install nothing and join nothing."""
+
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+from golem.core.errors import BadInput
+from golem.core.settings.loading import find_sources, load_named_settings, load_settings
+from golem.fleet.checkup.finding import Finding
+from golem.fleet.checkup.machine import check_data_folder, check_node
+from golem.fleet.checkup.models import check_models
+from golem.fleet.checkup.players import check_owners, check_server
+
+__all__ = ["Finding", "check_up"]
+
+
+async def check_up(
+    file: Path | None, announce: Callable[[str], None], **flags: object
+) -> AsyncIterator[Finding]:
+    """`announce` is told before a model is called."""
+    try:
+        settings = load_settings(file, **flags)
+        named = load_named_settings(file, **flags)
+    except BadInput as error:
+        yield Finding("settings", "failed", str(error))
+        return
+    yield Finding("settings", "ok", _sources(file))
+    yield check_data_folder(settings.data_dir)
+    for finding in check_node(is_needed=bool(settings.server)):
+        yield finding
+    findings, host_player = await check_server(settings)
+    for finding in (*findings, *check_owners(settings, host_player)):
+        yield finding
+    async for finding in check_models(settings, named, announce):
+        yield finding
+
+
+def _sources(file: Path | None) -> str:
+    sources = find_sources(file)
+    if not sources.file.exists():
+        read = f"Read {sources.env_file}. " if sources.env_file else ""
+        return f"{read}There is no {sources.file}: `golem init` writes one."
+    return f"Read {sources.file}{f' and {sources.env_file}' if sources.env_file else ''}."
