@@ -1,7 +1,7 @@
 """Where a character may dig and build: not in what is someone's, nor where it has been refused."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from golem.body import workmanship
 from golem.body.workmanship import BUILT, CLAIMABLE, LOGS, MADE, ROOF_HEIGHT
@@ -50,15 +50,26 @@ class Permissions:
     def __init__(self, terrain: Terrain, regions: Sequence[Box] = ()) -> None:
         self.litter: list[Cell] = []
         """Its scaffolding near builds, which it has yet to take away."""
+        self.on_own_change: Callable[[Cell, str | None], None] = lambda cell, block: None
+        """Told of each block that it places, and with None of each such block that it digs."""
         self._terrain = terrain
         self._regions = list(regions)
         self._own: dict[ColumnKey, dict[Cell, str]] = {}
         self._refused: list[Box] = []
         self._grown: dict[Cell, bool] = {}
 
+    def restore_own(self, blocks: Mapping[Cell, str]) -> None:
+        """Take these, and no others, as the blocks that it placed."""
+        self._own = {}
+        for cell, name in blocks.items():
+            self._own.setdefault((cell[0] >> 4, cell[2] >> 4), {})[cell] = name
+        self._grown.clear()
+
     def note_placed(self, cell: Cell) -> None:
-        placed = self._own.setdefault((cell[0] >> 4, cell[2] >> 4), {})
+        key = cell[0] >> 4, cell[2] >> 4
+        placed = self._own[key] = self._own.pop(key, {})  # the column in use is forgotten last
         placed[cell] = block_of(self._terrain.get(cell)).name
+        self.on_own_change(cell, placed[cell])
         if len(self._own) > MAX_COLUMNS_REMEMBERED:
             del self._own[next(iter(self._own))]
 
@@ -72,7 +83,8 @@ class Permissions:
         return built > 0
 
     def note_dug(self, cell: Cell) -> None:
-        self._own.get((cell[0] >> 4, cell[2] >> 4), {}).pop(cell, None)
+        if self._own.get((cell[0] >> 4, cell[2] >> 4), {}).pop(cell, None):
+            self.on_own_change(cell, None)
         self._grown.pop(cell, None)
         if cell in self.litter:
             self.litter.remove(cell)
