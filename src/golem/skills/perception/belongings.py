@@ -13,9 +13,11 @@ from golem.skills.perception.scene import Belonging
 NEARLY_BROKEN_SHARE = 0.15
 GEAR, FOOD, STAPLE, OTHER, RUBBLE = range(5)
 
-_STAPLES = frozenset(
-    """crafting_table furnace chest torch stick coal charcoal cobblestone diamond emerald arrow
-    bucket string flint obsidian ender_pearl blaze_rod""".split()  # noqa: SIM905
+_FIRST_TURN = {GEAR: 0, FOOD: 1, STAPLE: 2, OTHER: 20, RUBBLE: 24}
+_TURN_GAP = {GEAR: 3, FOOD: 10, STAPLE: 2, OTHER: 2, RUBBLE: 6}
+_STAPLES = (
+    *("crafting_table", "furnace", "chest", "torch", "stick", "coal", "charcoal", "cobblestone"),
+    *("diamond", "emerald", "arrow", "bucket", "obsidian", "ender_pearl", "blaze_rod"),
 )
 _STAPLE_ENDINGS = ("_ingot", "_log", "_planks", "_bed", "_bucket")
 _RUBBLE = frozenset({*SCAFFOLDING, "gravel", "rotten_flesh", "spider_eye", "poisonous_potato"})
@@ -61,13 +63,11 @@ def carried_by(actor: Actor) -> tuple[Belonging, ...]:
     return tuple(sorted(ranks, key=ranks.__getitem__))
 
 
-_FIRST_TURN = {GEAR: 0, FOOD: 1, STAPLE: 2, OTHER: 20, RUBBLE: 24}
-_TURN_GAP = {GEAR: 3, FOOD: 10, STAPLE: 2, OTHER: 2, RUBBLE: 6}
-
-
 def _best_first(thing: Belonging) -> tuple[int, int, str]:
     item = ITEMS.get(thing.item)
-    return -(item.durability if item and item.tool else 0), -thing.count, thing.item
+    kind = item.tool.kind if item and item.tool else None
+    main_tool_uses = item.durability if item and kind in ("pickaxe", "sword", "axe") else 0
+    return -main_tool_uses, -thing.count, thing.item
 
 
 def worn_by(actor: Actor) -> tuple[Belonging, ...]:

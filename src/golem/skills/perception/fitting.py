@@ -1,6 +1,7 @@
 """Cutting a scene down until its text fits the verbosity's budget."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -21,7 +22,7 @@ _TURNS: dict[str, tuple[float, float]] = {
     "carried": (3, 1.5),
     "effects": (4, 8),
     "resources": (6, 6),
-    "worn": (8, 2),
+    "worn": (7, 1),
     "stations": (9, 10),
     "animals": (11, 16),
     "drops": (13, 16),
@@ -33,7 +34,9 @@ _TURNS: dict[str, tuple[float, float]] = {
 _FAR_HAZARD_BLOCKS = 8
 _FAR_HAZARD_TURN = 14
 _COUNTED_BY_HEAD = ("hostiles", "lurking", "animals")
-_PIECE = re.compile(r"(?<= )[A-Za-z]{1,4}|[A-Za-z]{1,3}| (?=\d)|[\]\"),:{}\[]{1,2}|[^ ]")
+_PIECE = re.compile(
+    r'(?<!\w)[A-Za-z]{1,5}|[A-Za-z]{1,3}| (?=\d)|":[{\["]|","|[\]"),:{}\[]{1,2}|[^ ]'
+)
 
 
 def count_tokens(text: str, names: Iterable[str] = ()) -> int:
@@ -46,19 +49,21 @@ def count_tokens(text: str, names: Iterable[str] = ()) -> int:
 
 
 def fit(scene: Scene, render: Renderer, verbosity: Verbosity) -> str:
-    """The longest telling within the budget, found by bisection."""
-    order = _order(scene)
-    fitting, too_long = 0, len(order) + 1
-    text = render(_cut(scene, []), verbosity)
-    while too_long - fitting > 1:
-        middle = (fitting + too_long) // 2
-        part = _cut(scene, order[:middle])
-        attempt = render(part, verbosity)
-        if count_tokens(attempt, _names_in(part)) <= BUDGET_TOKENS[verbosity]:
-            fitting, text = middle, attempt
+    """Lets entries in by turns. A list whose next entry is too long gets no more."""
+
+    def overflows(let_in: list[str]) -> bool:
+        part = _cut(scene, let_in)
+        return count_tokens(render(part, verbosity), _names_in(part)) > BUDGET_TOKENS[verbosity]
+
+    waiting = _order(scene)
+    count = bisect_left(range(len(waiting)), True, key=lambda last: overflows(waiting[: last + 1]))
+    let_in, full = waiting[:count], set[str]()
+    for name in waiting[count:]:
+        if name in full or overflows([*let_in, name]):
+            full.add(name)
         else:
-            too_long = middle
-    return text
+            let_in.append(name)
+    return render(_cut(scene, let_in), verbosity)
 
 
 def _order(scene: Scene) -> list[str]:

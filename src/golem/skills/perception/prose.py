@@ -27,6 +27,7 @@ _NOUNS = {
     "hazards": "hazard",
     "players": "player",
     "effects": "effect",
+    "worn": "worn item",
     "lurking": "hidden hostile",
     "animals": "animal",
     "drops": "drop",
@@ -44,7 +45,7 @@ def render(scene: Scene, verbosity: Verbosity) -> str:
     return "\n".join(filter(None, [*lines, _resources(scene, verbosity), _bag(scene, verbosity)]))
 
 
-def told(seen: Sighting) -> str:
+def told(seen: Sighting, spaced: bool = False) -> str:
     """Such as `3 zombie (burning) 5m NE [4,64,-3]`."""
     words = (
         str(seen.count) if seen.count > 1 else "",
@@ -52,7 +53,7 @@ def told(seen: Sighting) -> str:
         f'"{seen.name}"' if seen.name else "",
         f"({seen.note})" if seen.note else "",
         seen.direction if seen.direction == "here" else f"{seen.distance}m {seen.direction}",
-        _point(seen.position),
+        str(list(seen.position)) if spaced else _point(seen.position),
     )
     return " ".join(filter(None, words))
 
