@@ -1,0 +1,1 @@
+"""Trying every action in a world, as `golem test-actions` does."""
