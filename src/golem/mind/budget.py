@@ -10,7 +10,8 @@ from typing import Annotated, Literal, Self, get_args
 import msgspec
 
 from golem.core.errors import BadInput
-from golem.core.files import write_whole
+from golem.core.files import character_folder, write_whole
+from golem.core.players import PLAYER_NAME
 from golem.core.tables.budget import UNLIMITED, BudgetSettings
 
 BUDGET_FILE = "budget.json"
@@ -158,6 +159,13 @@ class Budget:
             f"The hourly budget is used up: {facts}. Wait {minutes} min, or raise {setting}.",
             wait_seconds,
         )
+
+
+def characters_with_budgets(data_dir: Path) -> list[str]:
+    """Their names, in lower case."""
+    files = data_dir.glob(f"{character_folder(Path(), '*').as_posix()}/{BUDGET_FILE}")
+    names = (file.parent.name for file in files)
+    return sorted(name.lower() for name in names if PLAYER_NAME.fullmatch(name))
 
 
 def reset_totals(folder: Path) -> None:
