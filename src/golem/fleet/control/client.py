@@ -4,7 +4,8 @@ import contextlib
 import http.client
 import json
 import socket
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import urlencode
 
@@ -14,6 +15,8 @@ from golem.fleet.control.access import API_ROOT, HOST, Access
 ANSWER_SECONDS = 60
 """Long enough for a first run, which stalls while it compiles."""
 MAX_ANSWER_BYTES = 2**22
+
+Entries = Iterator[dict[str, Any]]
 
 
 class Client:
@@ -27,18 +30,22 @@ class Client:
         return self._json("POST", route, None if text is None else json.dumps({"text": text}))
 
     @contextlib.contextmanager
-    def events(self, **filters: object) -> Iterator[Iterator[dict[str, Any]]]:
-        """Log entries as they come. Leaving the block ends them, also for another thread."""
+    def following(self, reader: Callable[[Entries], None], **filters: str) -> Iterator[None]:
+        """`reader` runs on a thread. Its entries end with the block, or with the game."""
         with contextlib.closing(self._connection()) as connection:
             with self._explained():
                 connection.connect()
                 link = connection.sock
                 response = self._request(connection, "GET", f"/events?{urlencode(filters)}")
+            link.settimeout(None)  # a game that was suspended may go on
+            thread = threading.Thread(target=reader, args=[_entries(response)], daemon=True)
+            thread.start()
             try:
-                yield _entries(response)
+                yield
             finally:
                 with contextlib.suppress(OSError):
                     link.shutdown(socket.SHUT_RDWR)
+                thread.join(ANSWER_SECONDS)
 
     def _json(self, method: str, route: str, body: str | None = None) -> Any:
         with contextlib.closing(self._connection()) as connection, self._explained():
@@ -74,7 +81,7 @@ class Client:
             ) from None
 
 
-def _entries(response: http.client.HTTPResponse) -> Iterator[dict[str, Any]]:
+def _entries(response: http.client.HTTPResponse) -> Entries:
     """An entry's data follows its id. That of a gap does not."""
     previous = b""
     with contextlib.suppress(OSError, http.client.HTTPException, ValueError):

@@ -52,25 +52,24 @@ class Feed:
 
     async def follow(self, after: int, wanted: Callable[[Item], bool]) -> AsyncIterator[bytes]:
         """Server-sent events for the entries whose number is above `after`."""
+        loop = asyncio.get_running_loop()
+        due = loop.time() + KEEP_ALIVE_SECONDS
         while after < self.sequence or not self._closed:
-            if after == self.sequence and not await self._has_news():
-                yield b": keep-alive\n\n"
-                continue
-            dropped = self.sequence - len(self._items)
-            frames = []
-            if after < dropped:
-                frames.append(b'event: gap\ndata: {"missed":%d}\n\n' % (dropped - after))
-                after = dropped
-            start = after - dropped
-            items = list(islice(self._items, start, start + MAX_ENTRIES_PER_WRITE))
-            after += len(items)
-            frames += [item.frame for item in items if wanted(item)]
-            if frames:
-                yield b"".join(frames)
+            if after == self.sequence:
+                self._news.clear()
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout_at(due):
+                        await self._news.wait()
+            after, frames = self._frames(after, wanted)
+            if frames or loop.time() >= due:
+                yield frames or b": keep-alive\n\n"
+                due = loop.time() + KEEP_ALIVE_SECONDS
 
-    async def _has_news(self) -> bool:
-        self._news.clear()
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(KEEP_ALIVE_SECONDS):
-                return await self._news.wait()
-        return False
+    def _frames(self, after: int, wanted: Callable[[Item], bool]) -> tuple[int, bytes]:
+        """The next batch, and the number of its last entry."""
+        dropped = self.sequence - len(self._items)
+        if after < dropped:
+            return dropped, b'event: gap\ndata: {"missed":%d}\n\n' % (dropped - after)
+        start = after - dropped
+        items = list(islice(self._items, start, start + MAX_ENTRIES_PER_WRITE))
+        return after + len(items), b"".join(item.frame for item in items if wanted(item))
