@@ -8,7 +8,6 @@ from typing import Any
 from golem.core.errors import BadInput, quoted
 from golem.core.text import read_text
 
-_read_text = read_text
 _LOOKALIKES = {
     "[\u201c\u201d\u2018\u2019]": 'Use straight quotes (").',
     "\u00a0": "It has a no-break space: type a plain one.",

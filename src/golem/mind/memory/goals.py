@@ -68,7 +68,7 @@ class Goals:
     def passages(self) -> Iterator[Passage]:
         for topic, item in reversed(notes_on(self._document.read())):
             day, text = dated(item)
-            yield Passage("goals", day, worded(topic, text))
+            yield Passage("goals", day, text if day else worded(topic, text))
 
 
 def _lay_out(page: Page) -> None:

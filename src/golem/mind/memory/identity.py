@@ -22,11 +22,11 @@ _LINES: Form[list[str]] = Form(str.splitlines, lambda lines: "\n".join(lines) + 
 class Persona:
     def __init__(self, shelf: Shelf, name: str, given: str | None, warn: Warn) -> None:
         self._given, self._warn = (given or "").strip(), warn
-        self._default = default = DEFAULT_PERSONA.format(name=name)
+        self._default = DEFAULT_PERSONA.format(name=name)
         self._document = shelf.document("persona.md", _LINES)
         self._too_long = ""
         if not self._given and not self._document.read():
-            self._document.change(lambda lines: lines or lines.extend(default.splitlines()))
+            self._document.change(self._fill_in)
 
     @property
     def text(self) -> str:
@@ -43,6 +43,10 @@ class Persona:
 
     def passages(self) -> Iterator[Passage]:
         return (Passage("persona", "", line) for line in self.text.splitlines() if line.strip())
+
+    def _fill_in(self, lines: list[str]) -> None:
+        if not lines:
+            lines += self._default.splitlines()
 
 
 def check_format(shelf: Shelf, folder: Path | None) -> None:

@@ -110,7 +110,8 @@ def _list_of(kind: type[Record]) -> Form[list[Record]]:
 def _row(record: Located) -> str:
     """What it is comes before where it is."""
     fields = sorted(record, key=lambda field: field[0] in Located.model_fields)
-    return json.dumps({key: value for key, value in fields if value != ""}, ensure_ascii=False)
+    told = {key: value for key, value in fields if value != "" and value is not False}
+    return json.dumps(told, ensure_ascii=False)
 
 
 def _lines(rows: Iterable[str], indent: str) -> str:

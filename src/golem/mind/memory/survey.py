@@ -11,6 +11,7 @@ from golem.body.body import Body
 from golem.core.clock import TICKS_PER_SECOND
 from golem.game.blocks import properties_of
 from golem.game.geometry import Cell, cell_of, centre_of, shifted
+from golem.game.traits import COLLIDES, has_trait
 from golem.mind.memory.atlas import Atlas, distance
 from golem.mind.memory.records import Sighting
 from golem.mind.memory.shelf import Document
@@ -112,9 +113,13 @@ class Survey:
         self._replace(SHELTER, known, [old for old in known if self._has_own_walls(old.position)])
 
     def _has_own_walls(self, feet: Cell) -> bool:
-        terrain, permissions = self._body.terrain, self._body.permissions
+        """Any solid block will do where it placed one, since a cap of dirt turns to grass."""
+        terrain, placed = (
+            self._body.terrain,
+            self._atlas.placed.read().get(self._body.dimension, {}),
+        )
         cells = (shifted(feet, *step) for step in itertools.product(SHELTER_REACH, repeat=3))
-        return any(not terrain.is_loaded(c) or permissions.is_own(c, terrain.get(c)) for c in cells)
+        return any(cell in placed and has_trait(terrain.get(cell), COLLIDES) for cell in cells)
 
     def _known(self, sign: Sign, within: int) -> list[Sighting]:
         here, dimension = self._body.feet, self._body.dimension
@@ -140,6 +145,7 @@ class Survey:
     def _replace(self, sign: Sign, old: list[Sighting], new: list[Sighting]) -> None:
         if list(map(id, old)) == list(map(id, new)):
             return
+        new.sort(key=lambda thing: -self._body.distance_to(thing.position))  # the first give way
         places = {(thing.position, thing.dimension) for thing in (*old, *new)}
 
         def edit(things: list[Sighting]) -> None:
