@@ -105,7 +105,7 @@ async def test_what_it_says_can_be_crafted_can_be():
         ([CAGE, "summon zombie 10 64 0"], "safe"),
         (["summon husk 15 64 0", "give Bot iron_sword"], "fight"),
         (["summon husk 15 64 0", "give Bot iron_sword", "damage Bot 16"], "flee"),
-        ([f"summon husk 15 64 {z}" for z in range(4)], "flee"),
+        ([f"summon husk 15 64 {z}" for z in range(3)], "flee"),
     ],
 )
 async def test_the_verdict(setup, verdict):

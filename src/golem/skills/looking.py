@@ -7,53 +7,17 @@ from pydantic import Field
 from golem.ability.actor import Actor
 from golem.ability.arguments import Position
 from golem.ability.registry import Tier, ability
-from golem.body.body import SIGHT_RADIUS, Body
+from golem.body.body import SIGHT_RADIUS
 from golem.core.outcome import Failure
 from golem.core.tables.perception import Verbosity
-from golem.game.blocks import BLOCK_TAGS, BLOCKS
-from golem.game.daylight import TICKS_PER_DAY
-from golem.game.items import ITEMS
-from golem.skills.describe import clipped, entities_near, label, listing, vitals
+from golem.skills.describe import clipped
 from golem.skills.perception import census, danger, finding, perceive, wayfinding
 from golem.skills.perception.belongings import carried_by, worn_by
 from golem.skills.perception.craftable import craftable
 from golem.skills.perception.prose import some, thing
-from golem.skills.prospecting import forms_of
 
 MAX_SURVEY_RADIUS = 64
 Word = Annotated[str, Field(max_length=80)]
-
-LOOK_RADIUS = 24
-MOST_LISTED = 5
-NIGHT = range(13_000, 23_000)
-_ORES = ("coal", "iron", "copper", "gold", "lapis", "redstone", "diamond", "emerald")
-NOTEWORTHY = (
-    *((BLOCKS[name],) for name in BLOCK_TAGS["overworld_natural_logs"]),
-    *(forms_of(f"{ore}_ore") for ore in _ORES),
-    *((BLOCKS[n],) for n in ("stone", "water", "lava", "crafting_table", "furnace", "chest")),
-)
-
-
-def surroundings(body: Body) -> str:
-    nearest = [cell for kinds in NOTEWORTHY for cell in body.find(kinds, LOOK_RADIUS)]
-    blocks = [
-        f"{body.block_at(cell).name} {list(cell)}" for cell in sorted(nearest, key=body.distance_to)
-    ]
-    others = [label(entity) for entity in entities_near(body, LOOK_RADIUS)[:MOST_LISTED]]
-    time = "night" if body.mirror.day_time % TICKS_PER_DAY in NIGHT else "day"
-    return (
-        f"{vitals(body)} It is {time} in {body.biome}.\n"
-        f"Nearest (sight: {body.sight}): {', '.join(blocks + others) or 'nothing of note'}."
-    )
-
-
-def belongings(body: Body) -> str:
-    worn = [
-        f"{stack.item} has {ITEMS[stack.item].durability - stack.damage} uses left"
-        for stack in body.inventory.stacks()
-        if stack.damage
-    ]
-    return "; ".join([f"Carrying {listing(body.inventory.counts())}", *worn]) + "."
 
 
 @ability(Tier.READ)

@@ -8,7 +8,6 @@ from golem.body.body import Body
 from golem.body.entities import Entity
 from golem.core.clock import TICKS_PER_SECOND
 from golem.game.weapons import ARMOUR, attack_cooldown_ticks, attack_damage, damage_through
-from golem.skills.describe import entities_near
 from golem.skills.fighting import ARCHERS, INVULNERABLE_TICKS, best_weapon
 from golem.skills.perception.gathering import gather
 from golem.skills.perception.prose import some, told
@@ -16,8 +15,9 @@ from golem.skills.perception.scene import Scene, Sighting
 from golem.skills.threats import attacker, threats
 
 MOST_LISTED = 5
-TICKS_PER_BLOW_TAKEN = 5 * TICKS_PER_SECOND
-"""From one mob, while it is fought or waits its turn: most are kept off by knockback."""
+TICKS_PER_BLOW_TAKEN = 12 * TICKS_PER_SECOND
+"""From one mob, while it is fought or waits its turn. Knockback keeps most of them off."""
+TICKS_PER_ARROW_TAKEN = 5 * TICKS_PER_SECOND
 ARCHER_APPROACH_TICKS = 4 * TICKS_PER_SECOND
 RESERVE_HEALTH = 6
 LEAST_FOOD_TO_SPRINT = 7
@@ -26,6 +26,7 @@ CLOSE_BLOCKS = 5
 SHIELDED_SHARE = 0.5
 
 _DAMAGE_SHARE = {"peaceful": 0.0, "easy": 0.7, "normal": 1.0, "hard": 1.5}
+_SHOOTERS = ARCHERS | {"blaze", "evoker", "ghast", "guardian", "shulker", "witch", "wither"}
 _COMMON_MOB = 20, 3
 _MOBS = {
     "blaze": (20, 6),
@@ -81,8 +82,10 @@ def expected_damage(body: Body, foes: Sequence[Entity]) -> float:
     for foe in foes:
         full_health, blow = _MOBS.get(foe.kind, _COMMON_MOB)
         ticks += math.ceil((foe.looks.health or full_health) / attack_damage(weapon)) * swing_ticks
-        ticks += ARCHER_APPROACH_TICKS * (foe.kind in ARCHERS)
-        damage += damage_through(blow * share, *armour) * ticks / TICKS_PER_BLOW_TAKEN
+        shoots = foe.kind in _SHOOTERS
+        ticks += ARCHER_APPROACH_TICKS * shoots
+        hits = ticks / (TICKS_PER_ARROW_TAKEN if shoots else TICKS_PER_BLOW_TAKEN)
+        damage += damage_through(blow * share, *armour) * hits
     return damage * (SHIELDED_SHARE if body.inventory.has("shield") else 1)
 
 
@@ -110,7 +113,7 @@ def _emergency(scene: Scene) -> str | None:
 
 def _battle(body: Body, scene: Scene) -> str | None:
     foes, striker = threats(body, scene.radius), attacker(body)
-    if striker and striker not in foes and striker in entities_near(body, scene.radius):
+    if striker and striker not in foes:
         foes.insert(0, striker)
     if not foes:
         return None
@@ -119,7 +122,7 @@ def _battle(body: Body, scene: Scene) -> str | None:
         return f"fight. Winning should cost about {math.ceil(damage)} health."
     cost = "kill you" if damage >= state.health else f"cost about {math.ceil(damage)} health"
     hungry = " Too hungry to sprint: eat, or dig in." if state.food < LEAST_FOOD_TO_SPRINT else ""
-    return f"flee. A fight would probably {cost}.{hungry}"
+    return f"flee. A fight could {cost}.{hungry}"
 
 
 def _outlook(scene: Scene) -> str:

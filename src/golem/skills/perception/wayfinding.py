@@ -63,7 +63,7 @@ async def preview(actor: Actor, position: Cell) -> str:
 def _stand_in(body: Body) -> Body:
     """A copy that is wired to nothing: a router lets go of the keys while it searches."""
     twin = copy.copy(body)
-    twin.send = lambda _: None
+    twin.send = lambda message: None
     return twin
 
 
