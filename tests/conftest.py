@@ -20,7 +20,7 @@ def empty_folder(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def no_developer_settings(monkeypatch, empty_folder):
+def no_provider_settings(monkeypatch, empty_folder):
     """Not their variables, nor the golem.toml or .env in their checkout, nor another test's."""
     monkeypatch.chdir(empty_folder)
     for name in list(os.environ):

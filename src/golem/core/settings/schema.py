@@ -76,7 +76,7 @@ class Region(Checked):
 
 class Settings(Checked):
     name: Annotated[str, AfterValidator(player_name)] = "Clay"
-    """The character's name in the game."""
+    """The character's name in the game, where there are no `[characters.NAME]` tables."""
     owners: Players = Field(default=[], examples=[["Steve"]])
     """Players who may stop it, set its goals and get its items."""
     server: str | None = Field(default=None, examples=["lan"])

@@ -1,5 +1,6 @@
 """The text of a new golem.toml."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Mapping
 
@@ -49,12 +50,12 @@ def _paragraphs(chosen: Mapping[str, object]) -> Iterator[str]:
 
 
 def _setting(entry: Entry, value: object = None) -> str:
-    name, notes = entry.key[-1], [entry.meaning]
+    name, notes = entry.key[-1], []
     if entry.takes:
         notes.append(f"({entry.takes})")
     if entry.example and entry.default and value is None:
         notes.append(f"For example: {entry.example}")
-    if entry.default is None and "unset" not in entry.meaning.lower():
+    if entry.default is None and not re.search("(?i)unset|default", entry.meaning):
         notes.append("Unset by default.")
     if value is not None:
         line = f"{name} = {toml_value(value)}"
@@ -62,7 +63,9 @@ def _setting(entry: Entry, value: object = None) -> str:
         line = f"# {name} = {shown}"
     else:
         line = f"## {name} = ..."
-    return f"{_prose(' '.join(notes))}{line}\n"
+    parts = [entry.meaning, " ".join(notes)]
+    whole = _prose(" ".join(parts).strip())
+    return f"{whole if len(whole) <= LINE_WIDTH else ''.join(map(_prose, parts))}{line}\n"
 
 
 def _prose(text: str) -> str:

@@ -1,0 +1,165 @@
+import json
+import socketserver
+import threading
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from golem.cli.app import app
+from golem.core.node import node_runtime
+from golem.core.node.installed import installed_node, installed_packages
+from tests.support.mock_anthropic import MockAnthropic
+from tests.support.mock_api import KEY, Refusal, Say
+from tests.support.mock_openai import MockOllama, MockOpenAI
+
+FILE = Path("golem.toml")
+
+
+@pytest.fixture
+def doctor(tmp_path, monkeypatch):
+    """Runs on a computer without Node. Returns the exit code and the checks that are not ok."""
+    monkeypatch.chdir(tmp_path)
+
+    def doctor(*arguments, **variables):
+        bare = {"GOLEM_CACHE_DIR": str(tmp_path / "cache"), "PATH": str(tmp_path)}
+        result = CliRunner().invoke(app, ["doctor", "--json", *arguments], env=bare | variables)
+        report = json.loads(result.stdout)
+        assert report["ok"] == (result.exit_code == 0)
+        doctor.output = result.output
+        checks = [check for check in report["checks"] if check["status"] != "ok"]
+        return result.exit_code, {c["check"]: f"{c['status']}: {c['message']}" for c in checks}
+
+    return doctor
+
+
+@pytest.fixture
+def minecraft():
+    """Starts a server that answers the server list's question, and returns its address."""
+    servers = []
+
+    def minecraft(protocol, name):
+        status = json.dumps({"version": {"protocol": protocol, "name": name}}).encode()
+
+        class Handler(socketserver.BaseRequestHandler):
+            def handle(self):
+                self.request.recv(1024)
+                self.request.sendall(bytes([len(status) + 2, 0, len(status)]) + status)
+
+        servers.append(server := socketserver.TCPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        return f"127.0.0.1:{server.server_address[1]}"
+
+    yield minecraft
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+def test_the_embedded_world_needs_nothing_and_nothing_is_left_behind(doctor, tmp_path):
+    assert doctor() == (0, {})
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_bad_file(doctor):
+    FILE.write_text("sede = 1")
+    assert doctor() == (
+        2,
+        {"settings": "failed: golem.toml: Unknown key 'sede'. Did you mean 'seed'?"},
+    )
+
+
+def test_a_data_folder_that_cannot_be_made(doctor):
+    Path("file").touch()
+    code, troubles = doctor("--data-dir", "file/data")
+    assert code == 1
+    assert "choose another folder" in troubles["data folder"]
+
+
+def test_on_a_server_it_warns_of_downloads_and_of_having_no_owner(doctor, minecraft):
+    code, troubles = doctor("--server", minecraft(772, "1.21.8"))
+    assert (code, set(troubles)) == (0, {"node", "packages", "owners"})
+    assert "Minecraft 1.21.8" in doctor.output
+    assert "Set owners = " in troubles["owners"]
+    assert not Path("cache").exists()
+
+
+def test_a_server_that_is_too_new_and_a_cache_that_cannot_be_written(doctor, minecraft):
+    Path("cache").touch()
+    code, troubles = doctor("--server", minecraft(9999, "26.3"), GOLEM_OWNERS="clay")
+    assert code == 1
+    assert all(words in troubles["server"] for words in ("26.3", "26.1", "golem server"))
+    assert "Set GOLEM_CACHE_DIR" in troubles["node"]
+    assert "its owner's name" in troubles["owners"]
+
+
+@pytest.mark.wire
+def test_it_finds_the_node_that_golem_uses():
+    runtime = node_runtime()
+    assert (installed_node(), installed_packages()) == (runtime.executable, runtime.modules.parent)
+
+
+@pytest.mark.parametrize(
+    ("mind", "check", "words"),
+    [("instict", "mind", "Did you mean 'instinct'"), ("anthropic:m", "key", "ANTHROPIC_API_KEY")],
+)
+def test_a_mind_that_cannot_start(doctor, mind, check, words):
+    code, troubles = doctor("--mind", mind)
+    assert code == 1
+    assert words in troubles[check]
+
+
+@pytest.mark.parametrize("mock", [MockAnthropic, MockOpenAI, MockOllama])
+def test_a_named_model_gets_one_small_request_however_many_roles_it_has(doctor, mock):
+    with mock([Say("OK")]) as api:
+        Path(".env").write_text("\n".join(f"{k}={v}" for k, v in api.environment.items()))
+        spec = f"{api.provider}:{api.model}"
+        assert doctor("--mind", spec, GOLEM_MODEL_WRITER=api.model) == (0, {})
+    assert (len(api.requests), api.violations) == (1, [])
+    assert f"Sending {spec} one request" in doctor.output
+    assert "(player, writer) answers" in doctor.output
+    assert KEY not in doctor.output
+
+
+@pytest.mark.parametrize(("variable", "lookups"), [("ANTHROPIC", 0), ("GOLEM_ANTHROPIC", 3)])
+def test_a_model_that_nobody_named_is_not_called(doctor, variable, lookups):
+    with MockAnthropic() as api:
+        assert doctor(ANTHROPIC_BASE_URL=api.url, **{f"{variable}_API_KEY": KEY}) == (0, {})
+    assert (api.requests, len(api.lookups)) == ([], lookups)
+
+
+@pytest.mark.parametrize(
+    ("mock", "trouble", "words"),
+    [
+        (MockAnthropic, {"key": "sk-wrong-4321"}, "rejected the key in ANTHROPIC_API_KEY"),
+        (MockOpenAI, {"key": "sk-wrong-4321"}, "rejected the key in OPENAI_API_KEY"),
+        (MockAnthropic, {"step": Refusal(400, "Your credit balance is too low.")}, "Add credit"),
+        (
+            MockOpenAI,
+            {"step": Refusal(429, "Over quota.", "insufficient_quota", "insufficient_quota")},
+            "no credit left",
+        ),
+        (MockAnthropic, {"model": "claude-sonet-4-6"}, "mean 'anthropic:claude-sonnet-4-6'"),
+        (MockOllama, {"model": "oracle"}, "ollama pull oracle"),
+        (MockAnthropic, {"step": Refusal(429, "Slow.", "rate_limit_error")}, "is rate-limited"),
+        (MockOpenAI, {"step": Refusal(429, "Slow.", "requests")}, "Try again later"),
+    ],
+)
+@pytest.mark.parametrize("has_listing", [True, False])
+def test_it_tells_a_providers_refusals_apart(doctor, mock, trouble, words, has_listing):
+    with mock([trouble.get("step"), Say("OK")]) as api:
+        api.listing = None if has_listing else Refusal(404, "Not found")
+        key = {f"{api.provider.upper()}_API_KEY": trouble.get("key", KEY)}
+        spec = f"{api.provider}:{trouble.get('model', api.model)}"
+        code, troubles = doctor("--mind", spec, **api.environment | key)
+    assert code == 1
+    assert words in troubles["model"]
+    assert "4321" not in doctor.output
+
+
+def test_each_characters_model_is_checked(doctor):
+    FILE.write_text('[characters.Ada]\n[characters.Bo]\nmind = "ollama:oracle"')
+    with MockOllama() as api:
+        code, troubles = doctor(**api.environment)
+    assert code == 1
+    assert "ollama:oracle (player)" in troubles["model"]
