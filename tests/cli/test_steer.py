@@ -107,9 +107,7 @@ async def test_met_stops_the_others_while_one_process_hangs(clay, monkeypatch):
     assert clay.told == ["met", "met"]
 
 
-async def test_the_met_command_stops_everyone_despite_a_broken_file_and_stays_light(
-    three, tmp_path
-):
+async def test_the_met_command_is_light_and_stops_all_despite_a_broken_file(three, tmp_path):
     (tmp_path / "golem.toml").write_text("[[[")
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-X", "importtime", "-m", "golem", "met"),

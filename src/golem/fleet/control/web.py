@@ -8,6 +8,7 @@ import re
 import socket
 from collections.abc import Iterator, Mapping
 
+import anyio
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
@@ -47,6 +48,7 @@ class WebServer(uvicorn.Server):
             server_header=False,
         )
         config.load()
+        anyio.run(anyio.sleep, 0)  # else the first stream imports anyio's backend, in mid-tick
         super().__init__(config)
         self.servers = []
 
