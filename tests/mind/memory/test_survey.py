@@ -79,7 +79,7 @@ async def test_structures_are_told_apart_from_its_own(tmp_path):
         ]
         assert "my chest at [2, 64, 0]" in stage.memory.on_waking()
         for change, stands in (("grass_block replace dirt", True), ("air", False)):
-            stage.run(f"fill -6 64 -6 6 68 6 {change}")
+            stage.run(f"fill -6 60 -6 6 68 6 {change}")
             await stage.idle(SAME_VIEW_TICKS + ROUND_TICKS)
             assert ("my shelter" in stage.memory.on_waking()) == stands
 
