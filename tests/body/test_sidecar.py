@@ -271,7 +271,10 @@ def login_kick(reason):
 @pytest.mark.parametrize(
     ("refusal", "words"),
     [
-        (encryption(True), "is in online mode.*online-mode=false"),
+        (
+            encryption(True),
+            r'online mode.*auth = "microsoft".*online-mode=false',
+        ),
         (encryption(False), "could not go on"),
         (
             login_kick('{"translate": "multiplayer.disconnect.not_whitelisted"}'),

@@ -3,12 +3,14 @@
 import asyncio
 import contextlib
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from golem.body.company import Company
 from golem.body.foresight import Foresight
+from golem.body.kicks import explained
 from golem.body.mirror import Mirror
 from golem.body.permissions import Permissions
 from golem.body.search import ALL_HEIGHTS, Sight
@@ -45,6 +47,15 @@ class Interrupter(Protocol):
     async def take_turn(self, come_back: bool) -> None: ...
 
 
+@dataclass
+class Realm:
+    """What a character knows of the places in one dimension."""
+
+    permissions: Permissions
+    stalemates: Stalemates
+    death_site: Cell | None = None
+
+
 class Body:
     def __init__(
         self,
@@ -64,8 +75,10 @@ class Body:
         self.mirror = Mirror(sight)
         self.terrain = self.mirror.terrain
         self.inventory = self.mirror.inventory
-        self.permissions = Permissions(self.terrain, protected)
-        self.stalemates = Stalemates(clock)
+        self.realms = defaultdict[str, Realm](
+            lambda: Realm(Permissions(self.terrain, protected), Stalemates(clock))
+        )
+        """By dimension."""
         self.foresight = Foresight()
         self.motion = self.mirror.moved
         """As it will be when the next input takes effect."""
@@ -73,7 +86,6 @@ class Body:
         self.send = link.send
         self.gap_jumps = False
         self.sneaking = False
-        self.death_site: Cell | None = None
         self.air_ahead_ticks: float | None = None
         """On a dive that is planned to end in air, how much longer it will take."""
         self.straining_ticks = 0
@@ -86,7 +98,7 @@ class Body:
         self._link = link
         self._resting = True
         self._sequence = 0
-        self._lives: list[asyncio.Timeout] = []
+        self._lives: dict[asyncio.Timeout, Failure | None] = {}
         clock.on_tick(self._tick)
         self.speech = Speech(
             clock, lambda line: self.send(inputs.Chat(line)), self.record, lambda: self.mirror.ready
@@ -100,6 +112,22 @@ class Body:
     @property
     def dimension(self) -> str:
         return self.mirror.spawned.dimension
+
+    @property
+    def permissions(self) -> Permissions:
+        return self.realms[self.dimension].permissions
+
+    @property
+    def stalemates(self) -> Stalemates:
+        return self.realms[self.dimension].stalemates
+
+    @property
+    def death_site(self) -> Cell | None:
+        return self.realms[self.dimension].death_site
+
+    @death_site.setter
+    def death_site(self, site: Cell | None) -> None:
+        self.realms[self.dimension].death_site = site
 
     @property
     def position(self) -> Vec:
@@ -248,23 +276,23 @@ class Body:
     def check_connected(self) -> None:
         if ending := self.mirror.disconnected:
             what = "was kicked" if ending.kicked else "lost the connection"
-            raise GolemError(f"{self.name} {what}: {ending.reason}")
+            raise explained(f"{self.name} {what}", self.player_name, ending.reason)
 
     @contextlib.asynccontextmanager
     async def while_alive(self) -> AsyncIterator[None]:
-        """Ends the block with a Failure if the character dies in it."""
-        life = asyncio.timeout(None)
+        """Ends the block with a Failure if the character dies in it, or changes dimension."""
+        life, failure = asyncio.timeout(None), None
         try:
             async with life:
-                self._lives.append(life)
+                self._lives[life] = None
                 try:
                     yield
                 finally:
-                    self._lives.remove(life)
+                    failure = self._lives.pop(life)
         except TimeoutError:
-            if not life.expired():
+            if not (life.expired() and failure):
                 raise
-            raise Failure("died", f"Died at {list(self.feet)}, where the items now lie.") from None
+            raise failure from None
 
     def _surroundings_loaded(self) -> bool:
         x, _, z = self.feet
@@ -294,7 +322,7 @@ class Body:
             self.send(inputs.Mark(self.clock.tick))
         self._feel_strain()
         if self.mirror.dead:
-            self._end_life()
+            self._end_life(Failure("died", f"Died at {list(self.feet)}, where the items now lie."))
         elif self._resting:
             self.rest()
 
@@ -324,8 +352,12 @@ class Body:
     def _change_dimension(self, before: updates.Spawned) -> None:
         if before.uuid and before.dimension != self.dimension:
             self.record(events.DimensionChanged(self.dimension))
+            self.rest()
+            move = f"I went from {before.dimension} to {self.dimension}, so that work has ended."
+            self._end_life(Failure("unreachable", move))
 
-    def _end_life(self) -> None:
+    def _end_life(self, failure: Failure) -> None:
         for life in self._lives:
             if life.when() is None:
+                self._lives[life] = failure
                 life.reschedule(0)

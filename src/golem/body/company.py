@@ -23,7 +23,8 @@ class Company:
         if listed.online and listed.uuid not in self._online:
             self._online[listed.uuid] = listed.name
             self._record(events.PlayerSeen(listed.name, online=True))
-        elif not listed.online and self._online.pop(listed.uuid, None):
+        elif not listed.online and listed.uuid in self._online:
+            del self._online[listed.uuid]
             self._record(events.PlayerSeen(listed.name, online=False))
 
     def note_absences(self) -> None:

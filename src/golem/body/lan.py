@@ -3,15 +3,18 @@
 import asyncio
 import contextlib
 import ipaddress
+import os
 import re
 import socket
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from golem.core.errors import GolemError
+from golem.body.ping import parse_address
+from golem.core.errors import BadInput, GolemError, quoted
 from golem.core.players import PLAYER_NAME
 
-ANNOUNCED_AT = ("224.0.2.60", 4445)
+ANNOUNCED_AT = "224.0.2.60:4445"
+ADDRESS_VARIABLE = "GOLEM_LAN_ADDRESS"
 ROUND_SECONDS = 1.8
 """Every open world is announced within this time."""
 MAX_ROUNDS = 2  # a datagram may be lost
@@ -97,21 +100,32 @@ class _Ear(asyncio.DatagramProtocol):
             self.found.set()
 
 
+def _listening_address() -> tuple[ipaddress.IPv4Address, int]:
+    text = os.environ.get(ADDRESS_VARIABLE) or ANNOUNCED_AT
+    try:
+        host, port = parse_address(text)
+        return ipaddress.IPv4Address(host), port
+    except ValueError:
+        raise BadInput(
+            f"{ADDRESS_VARIABLE} is {quoted(text)}. Give an IPv4 address such as {ANNOUNCED_AT}."
+        ) from None
+
+
 def _open_socket() -> socket.socket:
-    group, port = ANNOUNCED_AT
+    group, port = _listening_address()
     ear = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     try:
         # The game listens at the same port while its server list is open.
         ear.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         if hasattr(socket, "SO_REUSEPORT"):
             ear.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
-        if ipaddress.ip_address(group).is_multicast:
+        if group.is_multicast:
             ear.bind(("", port))  # Windows cannot bind a group's address
             any_interface = bytes(4)
-            membership = socket.inet_aton(group) + any_interface
+            membership = group.packed + any_interface
             ear.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, membership)
         else:
-            ear.bind((group, port))
+            ear.bind((str(group), port))
     except OSError as error:
         ear.close()
         raise GolemError(

@@ -82,6 +82,7 @@ class Mirror:
 
     def await_spawn(self) -> None:
         self.disconnected, self._placed = None, False
+        self.players.clear()
 
     def _apply_to_self(self, update: updates.Update) -> None:
         match update:
@@ -116,8 +117,10 @@ class Mirror:
                 self.vehicle = None
 
     def _spawn(self, update: updates.Spawned) -> None:
-        while update.dimension != self.spawned.dimension and self.terrain.columns:
-            self.index.column_changed(self.terrain.columns.popitem()[0])
+        if update.dimension != self.spawned.dimension:
+            self.lava_spreads.clear()
+            while self.terrain.columns:
+                self.index.column_changed(self.terrain.columns.popitem()[0])
         self.spawned = update
         self.looks = updates.EntityLooksChanged(update.entity)
         self.effects.clear()

@@ -5,7 +5,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from golem.body.locating import locate, locate_again
+from golem.body.accounts import Identity, account_file, sign_in
+from golem.body.kicks import Unwelcome
+from golem.body.locating import Server, locate, locate_again
 from golem.body.sidecar import Sidecar
 from golem.core.clock import Clock, wall_pace
 from golem.core.settings import Settings
@@ -69,23 +71,44 @@ async def embedded(
 
 @contextlib.asynccontextmanager
 async def remote(settings: Settings) -> AsyncIterator[Venue]:
-    address = settings.server or ""
-    server = await locate(address, settings.connection.version)  # before any download
-    joined: set[str] = set()
-
-    async def join(name: str, connection: ConnectionSettings = settings.connection) -> Link:
-        nonlocal server
-        if name in joined:
-            server = await locate_again(address, server)
-        joined.add(name)
-        return await sidecar.connect(server.host, server.port, name, server.version)
-
+    """The server that `settings.server` names."""
+    server = await locate(settings.server or "", settings.connection.version)  # before any download
     async with Sidecar.start() as sidecar:
         yield Venue(
             f"server {server.version}",
             Clock(sidecar.next_tick),
-            join,
+            _Door(settings, server, sidecar).join,
             server.notices,
             server.host_player,
             is_remote=True,
         )
+
+
+class _Door:
+    def __init__(self, settings: Settings, server: Server, sidecar: Sidecar) -> None:
+        self._settings, self._server, self._sidecar = settings, server, sidecar
+        self._knocked: set[str] = set()
+        self._names_by_account: dict[str, str] = {}
+
+    async def join(self, name: str, connection: ConnectionSettings | None = None) -> Link:
+        connection = connection or self._settings.connection
+        if name in self._knocked:
+            self._server = await locate_again(self._settings.server or "", self._server)
+        self._knocked.add(name)
+        identity = None
+        if connection.auth == "microsoft":
+            identity = await self._sign_in(name, connection.account or name)
+        return await self._sidecar.join(self._server, name, identity, connection.chat_pattern)
+
+    async def _sign_in(self, name: str, label: str) -> Identity:
+        """A server would put out whoever is playing on the same account."""
+        file = account_file(self._settings.data_dir, label)
+        identity = await sign_in(file)
+        user = self._names_by_account.setdefault(identity.uuid, name)
+        if user != name or identity.name == self._server.host_player:
+            raise Unwelcome(
+                f"{name} is signed in as {identity.name}, which "
+                f"{'opened this world' if user == name else f'{user} is using'}. Each player needs "
+                f"their own account: set another connection.account, or delete {file}."
+            )
+        return identity

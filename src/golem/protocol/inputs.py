@@ -108,6 +108,8 @@ class Chat(_Input, frozen=True):
     """Speech. It is never sent as a command, whatever it starts with."""
 
     message: str
+    to: str | None = None
+    """A whisper, as by /msg. Only the embedded world takes one."""
 
 
 class Respawn(_Input, frozen=True):

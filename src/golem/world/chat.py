@@ -22,8 +22,20 @@ def chat(level: Level, player: Player, message: Chat) -> None:
     # The game counts UTF-16 units, so an emoji is two characters.
     if len(text.encode("utf-16-le")) > 2 * MAX_CHAT_CHARACTERS:
         raise Kick(f"Chat message too long (the limit is {MAX_CHAT_CHARACTERS} characters)")
-    player.said.append(text)
-    level.broadcast(ChatHeard(text, player.name, player.uuid))
+    if message.to is None:
+        player.said.append(text)
+        level.broadcast(ChatHeard(text, player.name, player.uuid))
+    else:
+        _whisper(level, player, message.to, text)
     player.session.spam += SPAM_PER_MESSAGE
     if player.session.spam >= SPAM_LIMIT:
         raise Kick("Kicked for spamming")
+
+
+def _whisper(level: Level, player: Player, to: str, text: str) -> None:
+    hearer = next((other for other in level.online if other.name.lower() == to.lower()), None)
+    if hearer:
+        hearer.send(ChatHeard(text, player.name, player.uuid, whisper=True))
+        player.send(ChatHeard(f"You whisper to {hearer.name}: {text}"))
+    else:
+        player.send(ChatHeard("No player was found"))

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import msgspec
 
+from golem.body.accounts import Identity
+from golem.body.kicks import THROTTLED, explained
 from golem.body.ping import Server, format_address, ping
 from golem.body.sidecar.messages import Act, Awake, FromSidecar, Heard, Join, Leave
-from golem.body.sidecar.refusals import THROTTLED, refusal
 from golem.core.players import player_name
 from golem.protocol.child import Child
 from golem.protocol.frames import decoder_for
@@ -19,6 +20,7 @@ from golem.protocol.link import Link
 from golem.protocol.updates import Disconnected, Update
 
 SCRIPT = Path(__file__).parent / "js" / "main.js"
+SESSION_SERVER = "https://sessionserver.mojang.com"
 JOIN_LIMIT_SECONDS = 90.0
 SILENCE_LIMIT_SECONDS = 45
 THROTTLE_SECONDS = 4.5
@@ -84,16 +86,26 @@ class Sidecar:
         return self._child.pid
 
     async def connect(self, host: str, port: int, name: str, version: str | None = None) -> Link:
-        """Returns once the character stands in loaded terrain. `version` is as for `ping`."""
+        """`join` for a plain address. `version` is as for `ping`."""
+        return await self.join(await ping(host, port, version), name)
+
+    async def join(
+        self,
+        server: Server,
+        name: str,
+        identity: Identity | None = None,
+        chat_pattern: str | None = None,
+    ) -> Link:
+        """Returns once the character stands in loaded terrain."""
         player_name(name)
-        server = await ping(host, port, version)
-        link = await self._join(server, host, port, name)
+        link = await self._try(server, name, identity, chat_pattern)
         if link.ending and THROTTLED.search(link.ending.reason):
             async with self._throttled:  # Paper takes one login from an address in 4 seconds
                 await asyncio.sleep(THROTTLE_SECONDS)
-                link = await self._join(server, host, port, name)
+                link = await self._try(server, name, identity, chat_pattern)
         if link.ending:
-            raise refusal(name, format_address(host, port), link.ending.reason)
+            failure = f"{name} could not join {format_address(server.host, server.port)}"
+            raise explained(failure, identity.name if identity else name, link.ending.reason)
         return link
 
     async def next_tick(self) -> None:
@@ -108,11 +120,16 @@ class Sidecar:
         self._child.abort(f"it was silent for {SILENCE_LIMIT_SECONDS} seconds")
         self._child.check()
 
-    async def _join(self, server: Server, host: str, port: int, name: str) -> _SidecarLink:
+    async def _try(
+        self, server: Server, name: str, identity: Identity | None, chat_pattern: str | None
+    ) -> _SidecarLink:
         self._links = {number: link for number, link in self._links.items() if not link.ending}
         link = _SidecarLink(next(self._numbers), self._child.send)
         self._links[link.number] = link
-        self._child.send(Join(link.number, server.ip, host, port, name, server.version))
+        where = server.ip, server.host, server.port
+        self._child.send(
+            Join(link.number, *where, name, server.version, identity, SESSION_SERVER, chat_pattern)
+        )
         try:
             await self._child.wait_for(link.answered.wait(), JOIN_LIMIT_SECONDS)
         except TimeoutError:

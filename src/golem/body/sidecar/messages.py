@@ -2,6 +2,7 @@
 
 import msgspec
 
+from golem.body.accounts import Identity
 from golem.protocol.inputs import Input
 
 
@@ -21,6 +22,9 @@ class Join(_Message, frozen=True):
     port: int
     name: str
     version: str
+    identity: Identity | None
+    session_server: str
+    chat_pattern: str | None
 
 
 class Act(_Message, frozen=True):

@@ -1,10 +1,12 @@
 // The player list, and speech in both directions.
 'use strict'
 
+const { relayReader } = require('./relayed')
+const { speaker } = require('./signing')
 const { oneLine, plainText, printable } = require('./text')
 
 const MAX_CHAT_UNITS = 256
-const SKIP_CHECKSUM = 0
+const NOBODY = '00000000-0000-0000-0000-000000000000'
 
 /**
  * Messages that no server kicks for or runs. Its limit is in UTF-16 units, so emoji count twice.
@@ -24,6 +26,18 @@ function linesOf(speech) {
 /** @param {import('./session').Session} session */
 module.exports = function chat(session) {
   const { players } = session
+  const say = speaker(session)
+  const readRelayed = relayReader(session.chatPattern)
+
+  /** @param {{chatType?: number}} type @returns {string | undefined} such as say_command */
+  const kindOf = ({ chatType = -1 }) => session.registries.get('chat_type')?.[chatType]
+
+  /** @param {string} line */
+  function relayed(line) {
+    const { name, text } = readRelayed(line) ?? {}
+    const player = [...players].find(([, listed]) => listed === name)
+    return player && text ? { text, sender: name, sender_uuid: player[0] } : undefined
+  }
 
   /** @param {string} uuid */
   function unlist(uuid) {
@@ -42,35 +56,30 @@ module.exports = function chat(session) {
   })
 
   // A display name can be anything, so the sender is whoever the player list says.
-  session.on('player_chat', ({ senderUuid, plainMessage, networkName }) => {
+  session.onInstead('player_chat', ({ senderUuid, plainMessage, networkName, type }) => {
     session.report('ChatHeard', {
       text: printable(plainMessage),
       sender: players.get(senderUuid) ?? plainText(networkName),
-      sender_uuid: senderUuid,
+      sender_uuid: senderUuid === NOBODY ? undefined : senderUuid,
+      whisper: kindOf(type) === 'msg_command_incoming',
     })
   })
-  session.on('profileless_chat', ({ message, name }) => {
+  session.on('profileless_chat', ({ message, name, type }) => {
     const [text, sender] = [plainText(message), plainText(name)]
     const isPlayer = [...players.values()].includes(sender) // else the console or a command block
-    session.report('ChatHeard', isPlayer ? { text, sender } : { text: `[${sender}] ${text}` })
+    const whisper = kindOf(type) === 'msg_command_incoming'
+    const isOwn = sender === players.get(session.client.uuid)
+    const heard = isPlayer ? { text, sender } : { text: `[${sender}] ${text}` }
+    if (!isOwn) session.report('ChatHeard', { ...heard, whisper })
   })
   session.on('system_chat', ({ content, isActionBar }) => {
     // The game's own notices, such as "too high", are translated. Plugins' displays are not.
     const text = isActionBar && !content.value?.translate ? '' : plainText(content)
-    if (text.trim()) session.report('ChatHeard', { text })
+    if (text.trim()) session.report('ChatHeard', (!isActionBar && relayed(text)) || { text })
   })
 
-  // Unsigned, and acknowledging nothing: valid at any count, unlike the library's bookkeeping.
-  session.accept('Chat', ({ message: speech }) => {
-    for (const message of linesOf(speech)) {
-      session.write('chat_message', {
-        message,
-        timestamp: BigInt(Date.now()),
-        salt: 0n,
-        offset: 0,
-        acknowledged: Buffer.alloc(3),
-        checksum: SKIP_CHECKSUM,
-      })
-    }
+  session.accept('Chat', ({ message, to }) => {
+    if (to) throw new TypeError('A whisper would need a command')
+    linesOf(message).forEach(line => say(line))
   })
 }

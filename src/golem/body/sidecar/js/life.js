@@ -86,5 +86,13 @@ module.exports = function life(session) {
     }
   })
 
-  session.accept('Respawn', () => session.write('client_command', { actionId: 'perform_respawn' }))
+  const respawn = () => session.write('client_command', { actionId: 'perform_respawn' })
+  session.accept('Respawn', respawn)
+
+  // Leaving the End, a player is nowhere until its client says that the credits are over.
+  session.on('game_state_change', packet => {
+    if (packet.reason !== 'win_game') return
+    packet.reason = 'answered' // Mineflayer, which reads next, would send a malformed answer
+    respawn()
+  })
 }

@@ -17,7 +17,25 @@ const PACK_ACCEPTED = 3
 const PACK_DOWNLOADED = 4
 const PACK_LOADED = 0
 
-/** @typedef {{ip: string, host: string, port: number, name: string, version: string}} Join */
+/**
+ * @typedef {{name: string, uuid: string, access_token: string, public_key: Uint8Array,
+ *   private_key: Uint8Array, key_signature: Uint8Array, key_expires_ms: number}} Identity
+ * @typedef {{ip: string, host: string, port: number, name: string, version: string,
+ *   identity: Identity | null, session_server: string, chat_pattern: string | null}} Join
+ */
+
+/** How minecraft-protocol logs in. @param {Join} join */
+function credentials({ name, identity, session_server: sessionServer }) {
+  if (!identity) return { username: name, auth: 'offline' }
+  /** @param {any} client @param {any} options */
+  function auth(client, options) {
+    client.username = identity?.name
+    client.session = { selectedProfile: { id: identity?.uuid } }
+    Object.assign(options, { haveCredentials: true, accessToken: identity?.access_token })
+    options.connect(client)
+  }
+  return { username: identity.name, auth, sessionServer }
+}
 
 /** What the mechanics share about the character. Angles are the game's degrees. */
 class Self {
@@ -64,7 +82,10 @@ class Session {
    * @param {Join} join
    * @param {((session: Session) => void)[]} mechanics
    */
-  constructor({ ip, host, port, name, version }, mechanics) {
+  constructor(join, mechanics) {
+    const { ip, host, port, version } = join
+    this.identity = join.identity
+    this.chatPattern = join.chat_pattern
     this.translation = translationFor(version)
     correctDefinitions(this.translation)
     // Whatever is thrown for this connection, in a library's callback too, ends it and no other.
@@ -75,8 +96,7 @@ class Session {
       host,
       port,
       version,
-      username: name,
-      auth: 'offline',
+      .../** @type {any} */ (credentials(join)),
       connect: client => client.setSocket(this.socket),
       checkTimeoutInterval: 2 * SILENCE_LIMIT_SECONDS * 1000,
       viewDistance: VIEW_DISTANCE,
@@ -91,13 +111,22 @@ class Session {
     this.bot.once('inject_allowed', () => this.socket.uncork())
     this.#watchConnection()
     readTolerantly(this.client, this.translation)
-    for (const mechanic of mechanics) mechanic(this)
+    this.#guard(() => mechanics.forEach(mechanic => mechanic(this)))
     scope.exit()
   }
 
   /** @param {string | string[]} packets @param {(packet: any) => void} handler */
   on(packets, handler) {
     for (const name of [packets].flat()) this.client.on(name, handler)
+  }
+
+  /**
+   * For a packet of play that minecraft-protocol would answer wrongly. It listens from the join.
+   * @param {string} packet @param {(packet: any) => void} handler
+   */
+  onInstead(packet, handler) {
+    this.client.prependOnceListener('playerJoin', () => this.client.removeAllListeners(packet))
+    this.client.once('playerJoin', () => this.on(packet, handler))
   }
 
   /** @param {string} type an Input's name @param {(input: any) => void} handler */
@@ -184,13 +213,19 @@ class Session {
     // First, because minecraft-protocol's own listener throws on some reasons.
     this.client.prependListener('disconnect', kick)
     this.on('kick_disconnect', kick)
+    let vouching = false
     this.on('encryption_begin', ({ shouldAuthenticate }) => {
-      if (shouldAuthenticate) this.end('The server is in online mode', true)
+      if (shouldAuthenticate && !this.identity) this.end('The server is in online mode', true)
+      vouching = Boolean(this.identity)
     })
     this.on('transfer', ({ host, port }) => this.end(`The server sent us on to ${host}:${port}`))
     // The packets that came before the end, a kick among them, may still be in the parser.
     const lose = (/** @type {string} */ reason) => void setImmediate(() => this.end(reason))
-    this.bot.on('error', error => lose(`The connection failed (${error.message})`))
+    this.bot.on('error', ({ name, message }) => {
+      if (name === 'FetchError') lose('Golem could not reach Mojang to prove the account')
+      else if (vouching && !this.client.cipher) lose(`Mojang did not vouch for it (${message})`)
+      else lose(`The connection failed (${message})`)
+    })
     this.bot.on('end', () => lose('The server closed the connection'))
     this.socket.on('data', () => {
       this.#silentTicks = 0

@@ -8,6 +8,7 @@ const LISTING = {
   add_player: true, update_game_mode: true, update_listed: true, update_latency: true,
 }
 const SURVIVAL = 0
+const WHISPER = /^(?:msg|tell|w) (\S+) (.+)$/s
 
 /** @type {import('../session').Mechanic} */
 module.exports = session => {
@@ -19,14 +20,16 @@ module.exports = session => {
     session.write('system_chat', { content: nbtOf(component), isActionBar: false })
   }
 
-  /** To a player who is no operator, the commands do not exist. */
-  function refuse(/** @type {{command: string}} */ { command }) {
+  /** To a player who is no operator, the other commands do not exist. */
+  function run(/** @type {{command: string}} */ { command }) {
+    const [, to, message] = WHISPER.exec(command) ?? []
+    if (to) return session.input('Chat', { message, to })
     announce({ translate: 'command.unknown.command', color: 'red' })
     announce({ text: command + edition.data.language['command.context.here'], color: 'red' })
   }
 
-  /** @param {string} text @param {string} sender @param {string} senderUuid */
-  function relay(text, sender, senderUuid) {
+  /** @param {string} text @param {string} sender @param {string} senderUuid @param {string} kind */
+  function relay(text, sender, senderUuid, kind) {
     session.write('player_chat', {
       globalIndex: heard++,
       senderUuid,
@@ -36,7 +39,7 @@ module.exports = session => {
       salt: 0n,
       previousMessages: [],
       filterType: 0,
-      type: { chatType: edition.idIn('chat_type', 'chat') },
+      type: { chatType: edition.idIn('chat_type', kind) },
       networkName: nbtOf({ text: sender }),
     })
   }
@@ -44,8 +47,8 @@ module.exports = session => {
   return {
     packets: {
       chat_message: ({ message }) => session.input('Chat', { message }),
-      chat_command: refuse,
-      chat_command_signed: refuse,
+      chat_command: run,
+      chat_command_signed: run,
       tab_complete({ transactionId }) {
         session.write('tab_complete', { transactionId, start: 0, length: 0, matches: [] })
       },
@@ -58,9 +61,10 @@ module.exports = session => {
         const data = [{ uuid, player, gamemode: SURVIVAL, listed: 1, latency: 0 }]
         session.write('player_info', { action: LISTING, data })
       },
-      ChatHeard({ text, sender, sender_uuid: uuid }) {
+      ChatHeard({ text, sender, sender_uuid: uuid, whisper }) {
         if (sender === null) return announce({ text })
-        if (uuid !== null) return relay(text, sender, uuid)
+        const kind = whisper ? 'msg_command_incoming' : 'chat'
+        if (uuid !== null) return relay(text, sender, uuid, kind)
         session.write('profileless_chat', {
           message: nbtOf({ text }),
           type: { chatType: edition.idIn('chat_type', 'say_command') },
