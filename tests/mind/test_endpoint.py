@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from golem.core.errors import BadInput
-from golem.core.tables.model import ModelSettings
+from golem.core.settings import Settings
 from golem.mind.model import model_mind
 from golem.mind.model.endpoint import find_endpoint
 
@@ -26,7 +26,7 @@ def test_a_bad_setup_is_refused_at_once(monkeypatch, provider, model, environmen
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
     with pytest.raises(BadInput, match=words) as error:
-        model_mind(provider, model, ModelSettings())
+        model_mind(f"{provider}:{model}", Settings())
     assert "secret" not in str(error.value)
 
 

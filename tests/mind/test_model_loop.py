@@ -112,19 +112,18 @@ async def test_the_decision_limit_ends_the_goal(bench, calls_per_answer):
     assert "max_decisions" in bench.last_thought
 
 
-async def test_without_a_goal_it_lives_until_the_decision_limit():
-    await Bench(None).play(api := MockOpenAI(ever_more_sticks()), max_decisions=2)
-    assert len(api.requests) == 2
-    assert "no set goal" in api.requests[0]["messages"][0]["content"]
-
-
 @hosted
 async def test_history_and_log_stay_bounded(bench, mock):
     await bench.play(api := mock(ever_more_sticks()), max_decisions=20, history_turns=4)
     lengths = [len(prompt.messages) for prompt in prompts_in(bench.events)]
     assert len(api.requests) == 20
-    assert max(lengths) == 4 * 3 + 1
-    assert [len(asked.messages) for asked in bench.all(ModelAsked)] == [1] + [3] * 19
+    assert max(lengths) == 1 + 4 * 3 + 1
+    after_a_compaction = [1 + 3 + 1, 3, 3, 3]
+    assert [len(a.messages) for a in bench.all(ModelAsked)] == [
+        1,
+        *[3] * 4,
+        *after_a_compaction * 4,
+    ][:20]
     assert [bool(asked.preamble) for asked in bench.all(ModelAsked)] == [True] + [False] * 19
 
 
@@ -137,9 +136,9 @@ async def test_each_request_can_be_rebuilt_from_the_log(bench):
         assert [t["function"] for t in request["tools"]] == list(
             msgspec.to_builtins(prompt.preamble.tools)
         )
-        assert [(m["role"], m["content"] or "") for m in sent] == [
-            (message.role, message.text) for message in prompt.messages
-        ]
+        assert "\n\n".join(m["content"] or "" for m in sent) == "\n\n".join(
+            message.text for message in prompt.messages
+        )
         assert [c["function"]["arguments"] for m in sent for c in m.get("tool_calls", ())] == [
             made.arguments for message in prompt.messages for made in message.calls
         ]

@@ -1,5 +1,6 @@
 import pytest
 
+from golem.core.events import ReflexFired
 from golem.core.faults import Faults
 from tests.support.stage import Stage
 
@@ -94,5 +95,5 @@ async def test_takes_cover_from_an_archer_when_it_is_too_hurt_to_charge():
     stage.run("summon skeleton 14 64 0")
     await stage.do("check_inventory")
     await stage.clock.drive(stage.clock.sleep(200))
-    assert "self_defense: took cover from a skeleton." in stage.tools.actor.notes
+    assert ReflexFired("self_defense", "took cover from a skeleton.") in stage.events
     assert stage.player.deaths == 0

@@ -32,7 +32,7 @@ async def test_work_resumes_after_a_fight():
     stage.at_tick(40, "summon zombie -3 64 0")
     await stage.do("harvest_block", block="oak_log", count=4)
     assert "self_defense" in fired(stage)
-    assert "self_defense: killed a zombie." in stage.tools.actor.notes
+    assert ReflexFired("self_defense", "killed a zombie.") in stage.events
 
 
 async def test_a_furnace_is_tended_through_a_fight():
@@ -270,7 +270,7 @@ async def test_a_coward_runs_from_its_work_and_comes_back_to_it():
     stage.at_tick(40, "summon zombie -5 64 0")
     stage.at_tick(200, "kill @e[type=zombie]")
     await stage.do("harvest_block", block="oak_log", count=4)
-    assert "cowardice: ran from a zombie." in stage.tools.actor.notes
+    assert ReflexFired("cowardice", "ran from a zombie.") in stage.events
     assert stage.player.damage_taken == 0
 
 
@@ -299,7 +299,7 @@ async def test_a_cornered_coward_backs_off():
 async def test_unstuck_cuts_a_cobweb_that_holds_it():
     stage = arena("give Bot iron_sword", "setblock 0 63 0 cobweb", "tp Bot 0 63 0")
     await stage.do("navigate_to", position=[8, 64, 0])
-    assert "unstuck: cut itself out of cobweb." in stage.tools.actor.notes
+    assert ReflexFired("unstuck", "cut itself out of cobweb.") in stage.events
 
 
 async def test_a_walk_fails_when_wriggling_loose_does_not_help():

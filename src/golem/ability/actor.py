@@ -3,20 +3,21 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from golem.ability.goal import Goal
+from golem.ability.counsel import Counsel
+from golem.ability.goal import Ending, Goal
+from golem.ability.mandate import Mandate
 from golem.ability.ranks import Roster
 from golem.ability.recollection import Recollection
 from golem.ability.registry import Ability
 from golem.body.body import Body
 from golem.core.clock import TICKS_PER_MINUTE
-from golem.core.events import Progressed
+from golem.core.events import GoalEnded, GoalSet, Progressed
 from golem.core.tables.perception import PerceptionSettings
 from golem.core.tables.reflexes import ReflexSettings
 from golem.core.tables.screenshot import ScreenshotSettings
 from golem.game.geometry import BLOCK_REACH, Cell
 
 AVOID_TICKS = 3 * TICKS_PER_MINUTE
-MAX_NOTES = 8
 MAX_PICTURES = 2
 MAX_TRAIL = 128
 
@@ -39,6 +40,8 @@ class Actor:
     pictures: deque[bytes] = field(default_factory=lambda: deque(maxlen=MAX_PICTURES))
     """PNG files that the mind has yet to see."""
     roster: Roster = field(default_factory=Roster)
+    mandate: Mandate = field(default_factory=Mandate)
+    counsel: Counsel | None = None
     memory: Recollection | None = None
     working: Ability | None = None
     """The tool that drives the body now."""
@@ -47,9 +50,20 @@ class Actor:
     """When its next blow will have full force."""
     out_of_reach: dict[int, int] = field(default_factory=dict)
     """Mobs that it could not get at, and until when it leaves them be."""
-    notes: deque[str] = field(default_factory=lambda: deque(maxlen=MAX_NOTES))
-    """What its reflexes did since the mind last looked."""
     _avoided_until: dict[Cell, int] = field(default_factory=dict)
+
+    @property
+    def open_goal(self) -> Goal | None:
+        return self.goal if self.goal and not self.goal.ended else None
+
+    def take_on(self, goal: Goal) -> None:
+        self.goal = goal
+        self.body.record(GoalSet(goal.text, goal.by))
+
+    def end_goal(self, how: Ending, summary: str = "") -> None:
+        if goal := self.open_goal:
+            goal.ended = how
+            self.body.record(GoalEnded(goal.text, how, summary))
 
     def report(self, message: str) -> None:
         self.body.record(Progressed(message))

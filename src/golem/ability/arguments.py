@@ -46,6 +46,7 @@ def _cell(value: Any) -> Cell:
 
 ItemId = Annotated[str, _known("item", ITEMS)]
 BlockId = Annotated[str, _known("block", BLOCKS)]
+Text = Annotated[str, Field(max_length=4000)]
 Count = Annotated[int, Field(ge=1, le=MAX_COUNT)]
 Position = Annotated[
     Cell,

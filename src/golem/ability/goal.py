@@ -6,11 +6,17 @@ from typing import Literal
 
 from golem.ability.predicates import Predicate
 
+Ending = Literal["finished", "gave_up"]
 
-@dataclass
+
+@dataclass(eq=False)
 class Goal:
     """A model is told only `text`. Whoever set the goal judges it, through `unmet`."""
 
     text: str
     unmet: Callable[[], list[Predicate]] = list
-    ended: Literal["finished", "gave_up"] | None = None
+    by: str | None = None
+    """The player who asked for it."""
+    fixed: bool = False
+    """A task's goal, which the mind may end but not replace."""
+    ended: Ending | None = None

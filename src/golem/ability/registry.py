@@ -39,6 +39,12 @@ class Ability:
     tier: Tier
     overrules: tuple[str, ...] = ()
     """Reflexes that would work against it, and are off while it runs."""
+    hands_free: bool = False
+
+    @property
+    def drives(self) -> bool:
+        """Whether it takes the body, which only one ability at a time can."""
+        return self.tier is not Tier.READ and not self.hands_free
 
     @property
     def name(self) -> str:
@@ -82,14 +88,16 @@ class Ability:
 ABILITIES: dict[str, Ability] = {}
 
 
-def ability(tier: Tier, overrules: tuple[str, ...] = ()) -> Callable[[Function], Function]:
+def ability(
+    tier: Tier, overrules: tuple[str, ...] = (), hands_free: bool = False
+) -> Callable[[Function], Function]:
     """Register `async def name(actor, ...) -> str`.
 
     The docstring is what a model reads. The function returns what it did, or raises a Failure.
     """
 
     def register(function: Function) -> Function:
-        ABILITIES[function.__name__] = Ability(function, tier, overrules)
+        ABILITIES[function.__name__] = Ability(function, tier, overrules, hands_free)
         return function
 
     return register

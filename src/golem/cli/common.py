@@ -16,7 +16,8 @@ Config = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The settings file.  [default: golem.toml]")
 ]
 DataDir = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Where logs go.  [default: .golem]")
+    Path | None,
+    typer.Option(metavar="DIR", help="Where logs, memories and worlds go.  [default: .golem]"),
 ]
 Difficulty = Annotated[
     str | None,

@@ -30,12 +30,18 @@ class Narrator:
     def tell(self, entry: Entry) -> None:
         if isinstance(entry.event, events.ModelAnswered):
             self._cost_usd += entry.event.cost_usd
-        words, style = _of_the_mind(entry.event) or _of_the_world(entry.event) or ("", "")
+        tellers = (_of_the_mind, _of_the_partner, _of_the_world)
+        words, style = next(filter(None, (teller(entry.event) for teller in tellers)), ("", ""))
+        if isinstance(entry.event, events.Heard) and entry.event.sender == entry.character:
+            return  # it was told when it was said
         if words:
             when = f"{clock_face(entry.tick / TICKS_PER_SECOND):>6} "
             who = f"{entry.character} " if entry.character else ""
             words = " ".join(printable(words).splitlines())
             self._console.print(Text.assemble((when, "dim"), (who, "bold cyan"), (words, style)))
+
+    def announce(self, line: str) -> None:
+        self._console.print(Text(f"{'':6} {printable(line)}", "dim"))
 
     def sum_up(self, bodies: Iterable[Body], log: Path) -> None:
         lines = [f"{body.name} carries {listing(body.inventory.counts())}." for body in bodies]
@@ -49,8 +55,6 @@ class Narrator:
 
 def _of_the_mind(event: events.Event) -> tuple[str, str] | None:
     match event:
-        case events.GoalSet(goal):
-            return f"has a goal: {goal}", "bold"
         case events.Thought(text):
             return f"thinks: {text}", "italic"
         case events.ModelRetried(reason):
@@ -64,6 +68,25 @@ def _of_the_mind(event: events.Event) -> tuple[str, str] | None:
             return f"  {outcome.status}: {outcome.message}", STATUS_STYLES.get(
                 outcome.status, "red"
             )
+    return None
+
+
+def _of_the_partner(event: events.Event) -> tuple[str, str] | None:
+    match event:
+        case events.GoalSet(goal, by):
+            return f"has a goal{f' from {by}' if by else ''}: {goal}", "bold"
+        case events.Said(text):
+            return f"says: {text}", "bold magenta"
+        case events.Told(text):
+            return f"is told: {text}", "magenta"
+        case events.StateChanged(state, by):
+            return f"is {state}, on the word of {by}", "bold yellow"
+        case events.BudgetReached(reason):
+            return f"stops thinking. {reason}", "bold yellow"
+        case events.Warned(message):
+            return f"warning: {message}", "yellow"
+        case events.DimensionChanged(dimension):
+            return f"is now in {dimension.replace('_', ' ')}", ""
     return None
 
 

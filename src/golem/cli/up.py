@@ -1,7 +1,7 @@
-"""`golem up`."""
+"""`golem up` and `golem body`."""
 
 import contextlib
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,16 +9,38 @@ from golem.cli import common
 from golem.core.errors import BadInput, quoted
 from golem.core.players import player_name
 
+if TYPE_CHECKING:
+    from golem.core.settings import Settings
+    from golem.fleet.living import Stay
+
 MAX_CHARACTERS = 20
+
+Names = Annotated[
+    list[str] | None, typer.Argument(metavar="[NAME]...", help="Who plays.  [default: Clay]")
+]
+Server = Annotated[
+    str | None,
+    typer.Option(metavar="HOST:PORT|lan", help="Join this server, or the world opened to LAN."),
+]
+Owners = Annotated[
+    list[str] | None,
+    typer.Option("--owner", metavar="NAME", help="A player who gives it orders. Repeatable."),
+]
+Duration = Annotated[
+    str | None, typer.Option("--for", metavar="20m", help="Stop after this much game time.")
+]
+Speed = Annotated[
+    str | None, typer.Option(metavar="N|max", help="Multiples of real time.  [default: 1]")
+]
+Fresh = Annotated[
+    bool, typer.Option("--fresh", help="Set the saved embedded world aside, and start a new one.")
+]
 
 
 def up(
-    names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Who plays.  [default: Clay]")
-    ] = None,
-    server: Annotated[
-        str | None, typer.Option(metavar="HOST:PORT", help="Join this offline-mode server.")
-    ] = None,
+    names: Names = None,
+    server: Server = None,
+    owners: Owners = None,
     mind: Annotated[
         str | None,
         typer.Option(
@@ -28,12 +50,9 @@ def up(
     goal: Annotated[str | None, typer.Option(metavar="TEXT", help="What to work towards.")] = None,
     seed: common.Seed = None,
     difficulty: common.Difficulty = None,
-    speed: Annotated[
-        str | None, typer.Option(metavar="N|max", help="Multiples of real time.  [default: 1]")
-    ] = None,
-    duration: Annotated[
-        str | None, typer.Option("--for", metavar="20m", help="Stop after this much game time.")
-    ] = None,
+    speed: Speed = None,
+    duration: Duration = None,
+    fresh: Fresh = False,
     save: common.Save = None,
     fault: common.Fault = None,
     wire: common.Wire = False,
@@ -42,18 +61,14 @@ def up(
     data_dir: common.DataDir = None,
 ) -> None:
     """Start characters that live and play: in the embedded world, or on a server."""
-    import asyncio
-
-    from golem.cli.narrator import Narrator
-    from golem.core.clock import parse_duration
     from golem.core.faults import parse_fault_flags
     from golem.core.settings import load_settings
-    from golem.fleet.living import Household, Stay
-    from golem.fleet.warm_up import warm_up
+    from golem.fleet.living import Stay
 
     settings = load_settings(
         config,
         server=server,
+        owners=owners or None,
         mind=mind,
         goal=goal,
         seed=seed,
@@ -62,26 +77,59 @@ def up(
         faults=parse_fault_flags(fault or ()),
         data_dir=data_dir,
     )
-    ticks = max(parse_duration(duration), 1) if duration is not None else None
-    stay = Stay(
-        _checked(names or [settings.name]), ticks, save, common.wire_version_of(wire, wire_version)
-    )
-    if settings.server and (save or fault or difficulty or stay.wire_version):
+    version = common.wire_version_of(wire, wire_version)
+    if settings.server and (save or fault or difficulty or fresh or version):
         raise BadInput(
-            "--save, --fault, --difficulty and --wire are for the embedded world. "
+            "--save, --fault, --difficulty, --fresh and --wire are for the embedded world. "
             "Leave them or the server out."
         )
-    if (settings.server or stay.wire_version) and speed and settings.speed != 1:
+    if (settings.server or version) and speed and settings.speed != 1:
         raise BadInput("Over the real protocol the game runs in real time. Leave --speed out.")
-    with contextlib.suppress(KeyboardInterrupt):
+    _live(settings, Stay(_checked(names or settings.cast), _ticks(duration), save, version, fresh))
+
+
+def body(
+    names: Names = None,
+    server: Server = None,
+    owners: Owners = None,
+    seed: common.Seed = None,
+    speed: Speed = None,
+    duration: Duration = None,
+    config: common.Config = None,
+    data_dir: common.DataDir = None,
+) -> None:
+    """Start bodies without minds, for their reflexes and the control API to move."""
+    from golem.core.settings import load_settings
+    from golem.fleet.living import Stay
+
+    settings = load_settings(
+        config, server=server, owners=owners or None, seed=seed, speed=speed, data_dir=data_dir
+    )
+    _live(settings, Stay(_checked(names or settings.cast), _ticks(duration), has_minds=False))
+
+
+def _live(settings: "Settings", stay: "Stay") -> None:
+    import asyncio
+
+    from golem.cli.narrator import Narrator
+    from golem.fleet.living import Household
+    from golem.fleet.warm_up import warm_up
+
+    with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as exits:
         with common.first_run_notice():
-            household = Household(settings, stay)
+            household = exits.enter_context(Household.open(settings, stay))
             warm_up()
         narrator = Narrator()
         try:
-            asyncio.run(household.live(narrator.tell))
+            asyncio.run(household.live(narrator.tell, narrator.announce))
         finally:
             narrator.sum_up(household.bodies, household.log_path)
+
+
+def _ticks(duration: str | None) -> int | None:
+    from golem.core.clock import parse_duration
+
+    return None if duration is None else max(parse_duration(duration), 1)
 
 
 def _checked(names: list[str]) -> list[str]:

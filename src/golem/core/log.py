@@ -13,6 +13,10 @@ import msgspec
 from golem.core.clock import Clock
 from golem.core.errors import BadInput, GolemError
 from golem.core.events import LOG_FORMAT, Event, RunStarted
+from golem.core.secrets import known_secrets
+
+HIDDEN = b"[hidden]"
+_EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
 Recorder = Callable[[Event], None]
 """Writes one character's events."""
@@ -34,6 +38,7 @@ class EventLog:
         self.path = path
         self._clock = clock
         self._readers: list[Callable[[Entry], None]] = []
+        self._secrets = known_secrets()
         self._hash = hashlib.sha256()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -59,6 +64,7 @@ class EventLog:
         return lambda event: self.write(event, character)
 
     def write(self, event: Event, character: str | None = None) -> None:
+        event = self._without_secrets(event)
         entry = Entry(self._clock.tick, round(time.time(), 3), character, event)
         try:
             self._file.write(msgspec.json.encode(entry) + b"\n")
@@ -69,6 +75,15 @@ class EventLog:
         self._hash.update(msgspec.json.encode((entry.tick, character, event), order="sorted"))
         for reader in self._readers:
             reader(entry)
+
+    def _without_secrets(self, event: Event) -> Event:
+        """A player may paste a key into chat, and a server or a model may echo one."""
+        if not self._secrets:
+            return event
+        text = clean = msgspec.json.encode(event)
+        for secret in self._secrets:
+            clean = clean.replace(msgspec.json.encode(secret)[1:-1], HIDDEN)
+        return event if clean == text else _EVENTS.decode(clean)
 
     def _unwritable(self, error: OSError) -> GolemError:
         return GolemError(

@@ -31,6 +31,8 @@ class Message(msgspec.Struct, frozen=True, omit_defaults=True):
     reasoning: tuple[Reasoning, ...] = ()
     call_id: str = ""
     """The call that a tool's message answers."""
+    pictures: tuple[bytes, ...] = ()
+    """PNG files, with a message of the user."""
 
 
 class Tool(msgspec.Struct, frozen=True):

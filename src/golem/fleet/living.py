@@ -2,26 +2,36 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
-from golem.ability.actor import Actor
 from golem.ability.goal import Goal
 from golem.body.body import Body
 from golem.core import events
+from golem.core.clock import TICKS_PER_SECOND
+from golem.core.files import character_folder
 from golem.core.log import Entry, EventLog, new_log_path
 from golem.core.settings import Settings
 from golem.fleet.character import Character
-from golem.fleet.minds import build_mind
+from golem.fleet.control.serving import serve
+from golem.fleet.minds import build_resident, check_models
+from golem.fleet.partner import Partner
 from golem.fleet.venues import Venue, embedded, remote
-from golem.mind.base import Mind
-from golem.mind.instinct import Instinct
-from golem.mind.wishes import items_wished_for
+from golem.mind.base import Resident
+from golem.mind.budget import Budget
+from golem.mind.life import Life
+from golem.mind.memory import Memory
 from golem.tools.toolbox import Toolbox
-from golem.world.generation import NaturalTerrain
-from golem.world.saves import SaveTerrain
-from golem.world.world import World
+from golem.world.keeping import KeptWorld, kept_world
+
+IDLE_CHECK_TICKS = TICKS_PER_SECOND
+MAX_EARLY_EVENTS = 200
+NO_OWNER = "{name} has no owner, and takes orders from no player. Give --owner YOUR_NAME."
+
+Announce = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -32,77 +42,99 @@ class Stay:
     ticks: int | None = None
     save: Path | None = None
     wire_version: str | None = None
+    fresh: bool = False
+    has_minds: bool = True
 
 
-def natural_world(settings: Settings, save: Path | None = None) -> World:
-    return World(
-        SaveTerrain(save, settings.seed) if save else NaturalTerrain(settings.seed),
-        seed=settings.seed,
-        difficulty=settings.difficulty,
-        spawning=True,
-        view_distance=settings.view_distance,
-        spawn_protection=settings.spawn_protection,
-        faults=settings.faults,
-    )
+@dataclass(frozen=True)
+class _Member:
+    settings: Settings
+    mind: Resident | None
+    memory: Memory
+    budget: Budget
 
 
 class Household:
-    """Everything that can be wrong with the settings is found on construction."""
-
-    def __init__(self, settings: Settings, stay: Stay) -> None:
-        self._settings, self._stay = settings, stay
-        self._minds = {name: build_mind(settings.mind, settings) for name in stay.names}
-        instinctive = any(isinstance(mind, Instinct) for mind in self._minds.values())
-        self._wishes = items_wished_for(settings.goal) if settings.goal and instinctive else []
-        self._world = None if settings.server else natural_world(settings, stay.save)
-        self.bodies: list[Body] = []
+    def __init__(
+        self, settings: Settings, stay: Stay, members: Sequence[_Member], kept: KeptWorld | None
+    ) -> None:
+        self._settings, self._stay, self._members, self._kept = settings, stay, members, kept
+        self.partners: dict[str, Partner] = {}
         self.log_path = new_log_path(settings.data_dir, "-".join(stay.names))
 
-    async def live(self, reader: Callable[[Entry], None]) -> None:
-        settings = self._settings
+    @classmethod
+    @contextlib.contextmanager
+    def open(cls, settings: Settings, stay: Stay) -> Iterator[Self]:
+        """Finds what is wrong with the settings, and locks the characters and the world."""
+        cast = [settings.of(name) for name in stay.names]
+        minds = [build_resident(own) if stay.has_minds else None for own in cast]
+        with contextlib.ExitStack() as exits:
+            members = []
+            for own, mind in zip(cast, minds, strict=True):
+                folder = character_folder(settings.data_dir, own.name)
+                memory = exits.enter_context(Memory.open(folder, own.name, own.memory, own.persona))
+                members.append(_Member(own, mind, memory, Budget.open(folder, own.budget)))
+            kept = None
+            if not settings.server:
+                kept = exits.enter_context(kept_world(settings, stay.save, stay.fresh))
+            yield cls(settings, stay, members, kept)
+
+    @property
+    def bodies(self) -> list[Body]:
+        return [partner.life.body for partner in self.partners.values()]
+
+    async def live(self, reader: Callable[[Entry], None], announce: Announce) -> None:
+        await check_models([member.settings for member in self._members if member.mind])
         async with self._venue() as venue:
             with EventLog(self.log_path, venue.clock) as log:
                 log.subscribe(reader)
-                seed = settings.seed if self._world else None
-                faults = settings.faults.active() if self._world else {}
-                paths = {"save": str(self._stay.save)} if self._stay.save else {}
-                log.write(
-                    events.RunStarted(
-                        venue.name, seed, settings.mind, settings.sight, paths=paths, faults=faults
-                    )
-                )
+                log.write(self._opening(venue))
+                for notice in (self._kept.whereabouts,) if self._kept else venue.notices:
+                    announce(notice)
                 ending = events.RunEnded("stopped", "Interrupted.")
                 try:
-                    ending = events.RunEnded(
-                        "ended", await venue.clock.drive(self._play(venue, log))
-                    )
+                    async with serve(self.partners, log, self._settings, announce):
+                        reason = await venue.clock.drive(self._play(venue, log))
+                    ending = events.RunEnded("ended", reason)
                 except Exception as error:
                     ending = events.RunEnded("error", str(error))
                     raise
                 finally:
                     log.write(ending)
 
+    def _opening(self, venue: Venue) -> events.RunStarted:
+        settings, save = self._settings, self._stay.save
+        minds = dict.fromkeys(m.settings.mind if m.mind else "none" for m in self._members)
+        return events.RunStarted(
+            venue.name,
+            settings.seed if self._kept else None,
+            ", ".join(minds),
+            settings.sight,
+            paths={"save": str(save)} if save else {},
+            faults=settings.faults.active() if self._kept else {},
+        )
+
     def _venue(self) -> contextlib.AbstractAsyncContextManager[Venue]:
-        if self._world is None:
-            return remote(self._settings.server or "")
+        if self._kept is None:
+            return remote(self._settings)
         return embedded(
-            self._world, speed=self._settings.speed, wire_version=self._stay.wire_version
+            self._kept.world, speed=self._settings.speed, wire_version=self._stay.wire_version
         )
 
     async def _play(self, venue: Venue, log: EventLog) -> str:
         clock, ticks = venue.clock, self._stay.ticks
-        joined = []
-        for name, mind in self._minds.items():
-            character = await Character.join(name, venue, log, self._settings)
-            clock.on_tick(character.stay_connected)
-            self.bodies.append(character.body)
-            joined.append((character.actor, mind))
-        lives = [asyncio.create_task(self._live(actor, mind)) for actor, mind in joined]
+        lives: list[asyncio.Task[None]] = []
+        if kept := self._kept:
+            clock.on_tick(lambda: _autosave(kept, log))
         try:
+            for member in self._members:
+                self.partners[member.settings.name] = await self._join(member, venue, log)
+            lives = [asyncio.create_task(partner.live()) for partner in self.partners.values()]
+            if kept and not ticks and not self._settings.speed and self._stay.has_minds:
+                lives.append(asyncio.create_task(self._until_idle(venue)))
             async with clock.timeout(ticks) if ticks else contextlib.nullcontext():
-                await asyncio.gather(*lives)
-                if ticks or self._settings.speed:  # it stays in the world with nothing to do
-                    await asyncio.Event().wait()
+                done, _ = await asyncio.wait(lives, return_when=asyncio.FIRST_COMPLETED)
+            done.pop().result()
         except TimeoutError:
             return "Time is up."
         finally:
@@ -111,12 +143,46 @@ class Household:
             await asyncio.gather(*lives, return_exceptions=True)
         return "Nothing is left to do."
 
-    async def _live(self, actor: Actor, mind: Mind) -> None:
-        body = actor.body
-        if text := self._settings.goal:
-            actor.goal = Goal(
-                text, lambda: [w for w in self._wishes if body.inventory.count(w.item) < w.count]
-            )
-            body.record(events.GoalSet(text))
-        await mind.play(Toolbox(actor))
-        body.record(events.Thought("Nothing more to do."))
+    async def _until_idle(self, venue: Venue) -> None:
+        """At full speed, idle characters would only make the world grow old."""
+        while not all(p.is_idle and not p.life.body.speech.waiting for p in self.partners.values()):
+            await venue.clock.sleep(IDLE_CHECK_TICKS)
+
+    async def _join(self, member: _Member, venue: Venue, log: EventLog) -> Partner:
+        settings = member.settings
+        if not settings.owners and venue.host_player:
+            settings = settings.model_copy(update={"owners": [venue.host_player]})
+        while_arriving: deque[events.Event] = deque(maxlen=MAX_EARLY_EVENTS)
+
+        def read(entry: Entry) -> None:
+            if entry.character == settings.name:
+                member.memory.read(entry.event)
+                while_arriving.append(entry.event)
+
+        log.subscribe(read)
+        character = await Character.join(settings.name, venue, log, settings)
+        early = list(while_arriving)
+        venue.clock.on_tick(character.stay_connected)
+        actor, body = character.actor, character.body
+        if venue.is_remote and not settings.owners:
+            body.record(events.Warned(NO_OWNER.format(name=body.name)))
+        world = self._kept.identity if self._kept else _server_key(body)
+        life = Life(Toolbox(actor), settings, member.memory, member.budget, world)
+        if member.mind and settings.goal:
+            actor.take_on(Goal(settings.goal))
+        elif member.mind and (unfinished := member.memory.goal):
+            actor.take_on(Goal(unfinished[0], by=unfinished[1]))
+        partner = Partner(life, member.mind)
+        for event in early:
+            life.attention.read(event)
+        return partner
+
+
+def _autosave(kept: KeptWorld, log: EventLog) -> None:
+    if warning := kept.autosave():
+        log.write(events.Warned(warning))
+
+
+def _server_key(body: Body) -> str:
+    """Not its address, since a LAN world's port changes and one address may serve many worlds."""
+    return f"server-{body.mirror.spawned.hashed_seed[:8] or 'unknown'}"

@@ -1,22 +1,22 @@
 """From a mind's spec, such as "ollama:qwen3", to the mind."""
 
+import asyncio
 from collections.abc import Sequence
 
 from golem.core.errors import BadInput, unknown_name
 from golem.core.settings import Settings
-from golem.mind.base import Mind
+from golem.mind.base import Mind, Resident
 from golem.mind.instinct import Instinct
-from golem.mind.model import PROVIDERS, model_mind
+from golem.mind.model import PROVIDERS, endpoints_of, model_mind
 from golem.mind.scripted import Call, Scripted
+from golem.mind.wishes import items_wished_for
 
 
 def build_mind(spec: str, settings: Settings, plan: Sequence[Call] = ()) -> Mind:
-    kind, colon, model = (part.strip() for part in spec.partition(":"))
+    kind, colon, _ = (part.strip() for part in spec.partition(":"))
     kind = kind.lower()
     if kind in PROVIDERS:
-        if not model:
-            raise BadInput(f"The mind {kind} needs a model's name, as in {kind}:MODEL.")
-        return model_mind(kind, model, settings.model)
+        return model_mind(spec, settings)
     if kind not in ("instinct", "scripted"):
         raise unknown_name(
             "mind", kind, ["instinct", "scripted", *(f"{p}:MODEL" for p in PROVIDERS)]
@@ -28,3 +28,21 @@ def build_mind(spec: str, settings: Settings, plan: Sequence[Call] = ()) -> Mind
     if not plan:
         raise BadInput("The scripted mind plays a task's plan, and there is none. Try instinct.")
     return Scripted(plan)
+
+
+def build_resident(settings: Settings) -> Resident:
+    mind = build_mind(settings.mind, settings)
+    if isinstance(mind, Instinct) and settings.goal:
+        items_wished_for(settings.goal)  # so that a goal beyond it is refused before it joins
+    assert isinstance(mind, Resident)  # only the scripted mind is none, and it needs a plan
+    return mind
+
+
+async def check_models(cast: Sequence[Settings]) -> None:
+    """Finds a wrong address, key or name before play starts, and calls no model."""
+    modelled = (own for own in cast if own.mind.partition(":")[0].strip().lower() in PROVIDERS)
+    uses = {end: own.model for own in modelled for end in endpoints_of(own.mind, own).values()}
+    if uses:
+        from golem.mind.model.probe import probe  # its HTTP library is slow to import
+
+        await asyncio.gather(*(probe(endpoint, model) for endpoint, model in uses.items()))

@@ -22,6 +22,7 @@ async def _play() -> None:
         tools = Toolbox(Actor(body))
         await venue.clock.drive(tools.call("navigate_to", {"position": [2, 64, 0]}))
         await venue.clock.drive(tools.call("harvest_block", {"block": "grass_block"}))
+        await venue.clock.drive(tools.call("look_around", {}))
         for command in ("time set midnight", "summon spider 12 64 0"):  # light, sight and a path
             world.run_command(command)
         await venue.clock.drive(venue.clock.until(lambda: False, 30))

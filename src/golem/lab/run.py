@@ -128,11 +128,11 @@ class _Attempt:
         task, settings, clock = self.run.task, self.run.settings, self.venue.clock
         character = await Character.join(settings.name, self.venue, self.log, settings)
         actor = character.actor
-        goal = actor.goal = Goal(task.goal, self.referee.unmet)
+        goal = Goal(task.goal, self.referee.unmet, fixed=True)
         if not task.reflexes:
             actor.reflexes = actor.reflexes.all_off()
         tools = Toolbox(actor, task.toolset, goal_ticks=task.time_limit + TICKS_PER_SECOND)
-        actor.body.record(events.GoalSet(task.goal))
+        actor.take_on(goal)
         self.referee.start()
         thinking = asyncio.create_task(mind.play(tools))
         try:

@@ -10,6 +10,8 @@ from golem.core.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
 from golem.core.outcome import Failure, Outcome
 from golem.game.blocks import BLOCKS
 from golem.game.traits import REPLACEABLE, has_trait
+from golem.mind.errands import Errands
+from golem.mind.life import Life
 from golem.mind.needs import Needs
 from golem.skills.obtaining import Quest
 from golem.skills.planning.sources import Source
@@ -45,14 +47,22 @@ DONE = Outcome("done", None, "")
 
 class Instinct:
     async def play(self, tools: Toolbox) -> None:
-        await _Life(tools).live()
+        if await _pursue(tools):
+            await tools.call("finish", {"summary": "Every condition holds."})
+
+    async def live(self, life: Life) -> None:
+        await Errands(life, _pursue).live()
+
+
+async def _pursue(tools: Toolbox) -> bool:
+    return await _Striving(tools).pursue()
 
 
 def _takes_days(wish: Predicate) -> bool:
     return isinstance(wish, Elapsed) and wish.at_least >= LONG_WAIT_TICKS
 
 
-class _Life:
+class _Striving:
     def __init__(self, tools: Toolbox) -> None:
         self._tools, self._actor, self._body = tools, tools.actor, tools.actor.body
         self._needs = Needs(tools.actor, tools.abilities)
@@ -60,7 +70,8 @@ class _Life:
         self._tries: Counter[str] = Counter()
         self._achieved: set[str] = set()
 
-    async def live(self) -> None:
+    async def pursue(self) -> bool:
+        """Says whether the goal's conditions came to hold."""
         goal, needs = self._actor.goal, self._needs
         goes_deep = needs.dangerous and goal is not None and any(map(self._lies_deep, goal.unmet()))
         # With only days to pass, it gets on in the world, if the world is one to be survived.
@@ -80,8 +91,8 @@ class _Life:
             elif goal and any(isinstance(wish, Elapsed) for wish in unmet):
                 await self._body.clock.sleep(WATCH_TICKS)  # hunger or a death may bring new work
             else:
-                return
-        await self._tools.call("finish", {"summary": "Every condition holds."})
+                return False
+        return True
 
     async def _see_to(self, need: Call) -> None:
         self._needs.note(need, await self._watched(*need))

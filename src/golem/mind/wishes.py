@@ -10,11 +10,12 @@ from golem.game.items import ITEMS
 
 LONGEST_NAME_WORDS = 5
 NUMBERS = ("a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+AMOUNTS = {"couple": 2, "few": 3, "some": 4, "dozen": 12, "stack": 64}
 EVERYDAY_NAMES = {
-    "wood": "oak_log",
-    "log": "oak_log",
-    "logs": "oak_log",
-    "planks": "oak_planks",
+    "wood": "{wood}_log",
+    "log": "{wood}_log",
+    "logs": "{wood}_log",
+    "planks": "{wood}_planks",
     "iron": "iron_ingot",
     "gold": "gold_ingot",
     "copper": "copper_ingot",
@@ -22,19 +23,21 @@ EVERYDAY_NAMES = {
 }
 
 
-def items_wished_for(goal: str) -> list[Inventory]:
-    """ "Get 3 iron ingots and a furnace" is two wishes."""
+def items_wished_for(goal: str, wood: str = "oak") -> list[Inventory]:
+    """ "Get 3 iron ingots and a furnace" is two wishes. Plain "logs" are of `wood`."""
     words = re.findall(r"[a-z]+|[0-9]{1,9}", goal.lower().replace("minecraft:", ""))
     wishes, count = [], 1
     while words:
         length, item = _leading_item(words)
         if item:
-            wishes.append(Inventory(item=item, count=count))
+            wishes.append(Inventory(item=item.format(wood=wood), count=count))
             count = 1
         elif words[0].isdigit():
             count = min(max(int(words[0]), 1), MAX_COUNT)
         elif words[0] in NUMBERS:
             count = max(NUMBERS.index(words[0]), 1)
+        elif words[0] in AMOUNTS:
+            count = AMOUNTS[words[0]]
         words = words[length:]
     if not wishes:
         raise BadInput(

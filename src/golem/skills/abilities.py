@@ -5,6 +5,7 @@ from golem.skills import (  # noqa: F401
     clearing,
     containers,
     crafting,
+    deciding,
     eating,
     farming,
     fighting,

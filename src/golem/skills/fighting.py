@@ -20,6 +20,7 @@ from golem.protocol import inputs
 from golem.skills.approach import go
 from golem.skills.archery import shoot
 from golem.skills.chasing import can_see, close_in, is_present, pick_entity
+from golem.skills.manners import require_fair_game
 from golem.skills.threats import is_safe_ahead, threats
 
 ARCHERS = frozenset({"skeleton", "stray", "bogged", "parched", "pillager"})
@@ -251,8 +252,7 @@ async def attack_entity(
     """Fight the nearest mob of a kind until it is dead, with the best weapon or with a bow."""
     body = actor.body
     foe = pick_entity(body, entity)
-    if foe.kind == "player":
-        raise Failure("refused", "I do not attack players.")
+    require_fair_game(actor, foe)
     if not foe.alive:  # a server kicks for that
         raise Failure("refused", f"Only living things can be attacked, and {foe.kind} is not one.")
     lacking = [item for item in ("bow", "arrow") if not body.inventory.count(item)]

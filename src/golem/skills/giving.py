@@ -17,12 +17,14 @@ from golem.game.geometry import EYE_HEIGHT, Vec, cell_of, floor_of
 from golem.game.rays import cast
 from golem.nav import footing
 from golem.nav.destination import Destination
+from golem.skills import manners
 from golem.skills.approach import go
 from golem.skills.chasing import close_in, pick_entity
 from golem.skills.collecting import collect
 
 NEAREST_THROW, FURTHEST_THROW = 1.9, 3.0
 """Any nearer, and the thrower picks it up again."""
+SNATCHING_RADIUS = 2.0
 MAX_STANDPOINTS = 16
 TAKING_TICKS = 5 * TICKS_PER_SECOND
 
@@ -31,7 +33,7 @@ TAKING_TICKS = 5 * TICKS_PER_SECOND
 async def give_item(
     actor: Actor, player: Annotated[str, Field(max_length=64)], item: ItemId, count: Count = 1
 ) -> str:
-    """Walk up to a player and toss them items."""
+    """Walk up to an owner or a trusted player and toss them items."""
     body = actor.body
     if (carried := body.inventory.count(item)) < count:
         raise Unmet("missing_item", f"Only {carried} {item} carried, not {count}.")
@@ -39,7 +41,12 @@ async def give_item(
     taker = pick_entity(body, player)
     if taker.kind != "player":
         raise Failure("bad_arguments", f"Only a player can take items, not a {taker.kind}.")
+    manners.require_trusted(actor, taker)
+    await body.linger(
+        lambda: not manners.stranger_near(actor, taker.position, SNATCHING_RADIUS), TAKING_TICKS
+    )
     await _face_for_a_throw(actor, taker)
+    manners.require_no_stranger_near(actor, taker.position, SNATCHING_RADIUS)
     before = taker.picked_up[item]
     thrown = await slots.throw(body, item, count)
     await body.clock.until(lambda: taker.picked_up[item] - before >= thrown, TAKING_TICKS)

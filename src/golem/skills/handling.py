@@ -6,6 +6,9 @@ from golem.ability.registry import Tier, ability
 from golem.body import slots
 from golem.core.outcome import Failure, Unmet
 from golem.game.weapons import ARMOUR
+from golem.skills.manners import require_no_stranger_near
+
+ONLOOKER_RADIUS = 16
 
 
 @ability(Tier.ATOMIC)
@@ -27,6 +30,7 @@ async def drop_item(actor: Actor, item: ItemId, count: Count = 1) -> str:
     body = actor.body
     if (carried := body.inventory.count(item)) < count:
         raise Unmet("missing_item", f"Only {carried} {item} carried, not {count}.")
+    require_no_stranger_near(actor, body.position, ONLOOKER_RADIUS)
     body.look(body.gaze.yaw, -20)  # far enough not to pick them up again
     if (thrown := await slots.throw(body, item, count)) < count:
         raise Failure("refused", f"The server let only {thrown} of {count} {item} go.")

@@ -15,6 +15,7 @@ from golem.skills import hunting
 from golem.skills.chasing import close_in, find_entities, is_present, pick_entity
 from golem.skills.describe import label
 from golem.skills.livestock import is_kept
+from golem.skills.manners import require_fair_game
 from golem.skills.trading import trade
 
 Action = Literal["attack", "feed", "shear", "milk", "trade", "mount"]
@@ -37,8 +38,7 @@ def _require_kind(mob: Entity, kinds: tuple[str, ...], action: str) -> None:
 
 
 async def _attack(actor: Actor, mob: Entity, _item: str | None) -> None:
-    if mob.kind == "player":
-        raise Failure("refused", "I do not attack players.")
+    require_fair_game(actor, mob)
     if not mob.alive:  # a server kicks for it
         raise Failure("bad_arguments", f"Only living things can be attacked, not the {label(mob)}.")
     await hunting.hunt(actor, mob)

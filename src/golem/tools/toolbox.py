@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from golem.ability.actor import Actor
+from golem.ability.mandate import Mandate
 from golem.ability.registry import DEADLINE_TICKS, Ability, Tier
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import BadInput, unknown_name
@@ -28,6 +29,7 @@ class Toolbox:
         self.abilities = abilities_in(toolset)
         self.arbiter = Arbiter(actor)
         self._closed = False
+        self._driver: asyncio.Task[Any] | None = None
         self._deadline_ticks = {**DEADLINE_TICKS, Tier.GOAL: goal_ticks}
 
     @property
@@ -38,10 +40,19 @@ class Toolbox:
         """Take no more calls. A mind that makes one, or awaits this one's end, is cancelled."""
         self._closed = True
 
-    async def call(self, tool: str, arguments: Mapping[str, Any]) -> Outcome:
+    def interrupt(self) -> None:
+        """Cancel the task whose call drives the body, and let go of the keys now."""
+        if self._driver:
+            self._driver.cancel()
+            self.actor.body.let_go()
+
+    async def call(
+        self, tool: str, arguments: Mapping[str, Any], is_owners: bool = False
+    ) -> Outcome:
         """Validate, run and record one call. Whatever a mind asks, the answer is an outcome.
 
         A call takes at least a tick, so that no mind can hold the clock still by calling.
+        An owner's own call needs no mandate.
         """
         body = self.actor.body
         await body.clock.sleep()
@@ -49,7 +60,9 @@ class Toolbox:
         body.record(ToolCalled(tool, dict(arguments)))
         outcome = CUT_SHORT
         try:
-            outcome = await self._checked(tool, arguments)
+            outcome = await self._checked(
+                tool, arguments, Mandate() if is_owners else self.actor.mandate
+            )
         finally:
             body.record(ToolFinished(tool, outcome))
         self._check_open()
@@ -59,7 +72,7 @@ class Toolbox:
         if self._closed:
             raise asyncio.CancelledError
 
-    async def _checked(self, tool: str, arguments: Mapping[str, Any]) -> Outcome:
+    async def _checked(self, tool: str, arguments: Mapping[str, Any], mandate: Mandate) -> Outcome:
         ability = self.abilities.get(tool)
         if ability is None:
             return Outcome(
@@ -69,7 +82,11 @@ class Toolbox:
             valid = ability.validate(arguments)
         except BadInput as error:
             return Outcome("failed", "bad_arguments", str(error))
-        if ability.tier is Tier.READ:
+        try:
+            mandate.require(ability, has_goal=self.actor.open_goal is not None)
+        except Failure as refusal:
+            return refusal.outcome
+        if not ability.drives:
             return await self._outcome_of(ability, valid)
         if self.actor.working:
             return Outcome(
@@ -86,13 +103,14 @@ class Toolbox:
     async def _act(self, ability: Ability, arguments: dict[str, Any]) -> Outcome:
         actor, body = self.actor, self.actor.body
         actor.working, actor.told_to_stop = ability, False
+        self._driver = asyncio.current_task()
         try:
             async with self.arbiter.work():
                 await body.respawn()
                 carried = body.inventory.counts()
                 outcome = await self._run(ability, arguments, carried)
         finally:
-            actor.working = None
+            actor.working = self._driver = None
         return Outcome(
             outcome.status, outcome.code, f"{outcome.message}\n{observation(body, carried)}"
         )

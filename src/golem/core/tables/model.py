@@ -13,7 +13,7 @@ class ModelSettings(Checked):
     player: Spec = None
     """The model that plays, such as "anthropic:claude-sonnet-4-6". Another way to set `mind`."""
     writer: Spec = None
-    """Sums up days and compacts the history. Unset: the player."""
+    """Sums up days (unset: the player does) and the history (unset: code does)."""
     workhorse: Spec = None
     """The gatekeeper and the critic. Unset: the player."""
     deep: Spec = None
@@ -21,14 +21,22 @@ class ModelSettings(Checked):
     planner: Spec = None
     """Takes the first decision after an owner's request, a death or a new goal."""
     max_decisions: Annotated[int, Field(ge=1, le=1_000_000)] = 200
-    """Per goal. Every call counts, and so does an answer without one."""
+    """Per goal or request. Every call counts, and so does an answer without one."""
     max_tokens: Annotated[int, Field(ge=16, le=128_000)] = 4096
     """Per answer, reasoning included."""
     history_turns: Annotated[int, Field(ge=1, le=1000)] = 24
+    """Past this many turns, the older ones give way to a summary."""
+    history_tokens: Annotated[int, Field(ge=200, le=1_000_000)] = 12_000
+    """The same, by the history's length."""
     context_tokens: Annotated[int, Field(ge=512, le=10_000_000)] | None = None
     """The room for prompt and answer together. By default it is learned from the server."""
     tool_calls: Literal["auto", "native", "schema"] = "auto"
-    timeout_seconds: Annotated[float, Field(gt=0, le=3600)] = 180
+    """The provider's own tool calls, a JSON form, or the first for as long as it works."""
+    cache: Literal["5m", "1h", "off"] = "5m"
+    """How long Anthropic keeps a prompt's prefix. Other providers decide for themselves."""
+    timeout_seconds: Annotated[float, Field(gt=0, le=3600)] | None = None
+    """Per request, doubled after a timeout. Unset: 45, and 180 for Ollama."""
     retries: Annotated[int, Field(ge=0, le=20)] = 4
+    """After a 429, a 5xx, a timeout, a lost connection or a garbled answer."""
     backoff_seconds: Annotated[float, Field(ge=0, le=60)] = 1
     """The wait before the first retry. It doubles with each one."""

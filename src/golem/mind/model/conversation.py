@@ -3,18 +3,22 @@
 import dataclasses
 from collections.abc import Sequence
 
+import msgspec
+
 from golem.core.errors import GolemError
+from golem.core.events import Compacted, Role, Warned
 from golem.core.prompt import Message, Preamble, Prompt
-from golem.core.tables.model import ModelSettings
-from golem.mind.model.client import Client
-from golem.mind.model.dialects import Dialect, Form, Native, Reply, rules_for
-from golem.mind.model.faults import NoSchema, NoTools, TooLong
-from golem.mind.model.history import BYTES_PER_TOKEN, History, estimate_tokens
-from golem.mind.model.ollama import Capacity
+from golem.mind.life import Life
+from golem.mind.model import history as histories
+from golem.mind.model.counsel import Counsel
+from golem.mind.model.dialects import Dialect, Form, Native, Reply
+from golem.mind.model.faults import NoPictures, NoSchema, NoTools, TooLong
+from golem.mind.model.history import BYTES_PER_TOKEN, NEWS_MARK, History, Turn
+from golem.mind.model.job import spelled
 from golem.mind.model.repair import read_answer
+from golem.mind.model.roles import Models, unsigned
 from golem.mind.model.schema import decision_schema
 from golem.mind.model.transcript import difference
-from golem.tools.toolbox import Toolbox
 
 ASSUMED_CONTEXT_TOKENS = 128_000
 ANSWER_SHARE = 1 / 4
@@ -22,28 +26,24 @@ PREAMBLE_SHARE = 2 / 5
 RESULTS_SHARE = 1 / 8
 MAX_KEPT_CHARACTERS = 8000
 MIN_RESULT_CHARACTERS = 200
+BLIND = "(You cannot see pictures. Use look_around and survey_area.)"
 
 
 class Conversation:
     def __init__(
-        self, client: Client, tools: Toolbox, settings: ModelSettings, capacity: Capacity
+        self, life: Life, models: Models, counsel: Counsel, history: History, rules: str
     ) -> None:
-        self._client = client
-        self._body = tools.actor.body
-        self._settings = settings
-        self._abilities = list(tools.abilities.values())
+        self._models, self._counsel, self._history, self._rules = models, counsel, history, rules
+        self._player = models.client("player").endpoint
+        self._body, self._settings = life.body, life.settings.model
+        self._abilities = list(life.tools.abilities.values())
         self._signatures = {a.name: list(a.parameters["properties"]) for a in self._abilities}
-        self._rules = rules_for(self._body.name, has_goal=tools.actor.goal is not None)
-        self._context_tokens = (
-            settings.context_tokens or capacity.context_tokens or ASSUMED_CONTEXT_TOKENS
-        )
-        self._history = History(settings.history_turns)
+        self._context_tokens = 0
+        self._sees = True
         self._last_prompt: Prompt | None = None
-        self._dialect: Dialect = Native(self._rules, self._abilities)
-        if settings.tool_calls == "schema":
+        self._dialect: Dialect = Native(rules, self._abilities, history)
+        if self._settings.tool_calls == "schema":
             self._use_form()
-        elif not capacity.has_tools:
-            self.fall_back()
 
     @property
     def nudge(self) -> str:
@@ -54,75 +54,127 @@ class Conversation:
         may = (
             isinstance(self._dialect, Native)
             and self._settings.tool_calls == "auto"
-            and self._client.endpoint.provider != "anthropic"  # all of its models call tools
+            and self._player.provider != "anthropic"  # all of its models call tools
         )
         if may:
             self._use_form()
         return may
 
-    async def ask(self, text: str) -> Reply:
+    async def ask(self, question: Message, role: Role) -> Reply:
         """Each refusal that is handled here leaves less to try, so the loop ends."""
+        role = role if self._models.has(role) else "player"
+        client = self._models.client(role)
+        is_guest = client.endpoint != self._player
+        client.require_budget()
+        await self._learn_capacity()
         while True:
-            prompt = self._prompt(Message("user", text))
-            self._body.record(difference(str(self._client.endpoint), self._last_prompt, prompt))
+            prompt = await self._prompt(question, is_guest)
+            self._body.record(difference(str(client.endpoint), role, self._last_prompt, prompt))
             self._last_prompt = prompt
             try:
-                answer = await self._body.clock.outside(self._client.ask(prompt))
-            except (NoTools, NoSchema, TooLong) as refusal:
+                answer = await self._models.ask(role, prompt)
+            except (NoTools, NoSchema, NoPictures, TooLong) as refusal:
                 if not self._adapt(refusal, prompt):
                     raise
             else:
+                if is_guest:
+                    own = unsigned(Message("assistant", "", answer.calls))
+                    answer = msgspec.structs.replace(answer, calls=own.calls, reasoning=())
                 said, intents = read_answer(answer, self._signatures)
                 return Reply(said, intents, answer.reasoning, answer.cut_off)
 
-    def remember(self, text: str, reply: Reply, results: Sequence[str]) -> None:
+    def remember(
+        self, question: Message, news: Sequence[str], reply: Reply, results: Sequence[str]
+    ) -> None:
         """Add a turn: what was asked, the reply, and one result for each of its calls."""
         room = min(self._share(RESULTS_SHARE) * BYTES_PER_TOKEN, MAX_KEPT_CHARACTERS)
         each = max(room // max(len(results), 1), MIN_RESULT_CHARACTERS)
         reply = dataclasses.replace(reply, text=_shortened(reply.text, room // 2))
         messages = self._dialect.messages(reply, [_shortened(result, each) for result in results])
-        self._history.add((Message("user", text), *messages))
+        pairs = zip(reply.intents, results, strict=True)
+        lines = [*(NEWS_MARK + line for line in news), *(f"{spelled(i)} {r}" for i, r in pairs)]
+        gist = tuple(line.partition("\n")[0] for line in lines)
+        self._history.add(Turn((question, *messages), gist))
+
+    async def _learn_capacity(self) -> None:
+        """Not before the first question, since Ollama loads the model to tell it."""
+        if not self._context_tokens:
+            capacity = await self._models.capacity()
+            self._context_tokens = (
+                self._settings.context_tokens or capacity.context_tokens or ASSUMED_CONTEXT_TOKENS
+            )
+            if not capacity.has_tools:
+                self.fall_back()
 
     def _use_form(self) -> None:
-        for_grammar = self._client.endpoint.provider == "ollama"
+        for_grammar = self._player.provider == "ollama"
         self._dialect = Form(
             self._rules, self._abilities, decision_schema(self._abilities, for_grammar)
         )
-        self._history.clear()  # it holds examples of the other form
+        if any(message.calls for message in self._history.messages):
+            self._history.clear()  # it holds examples of the other form
 
     def _adapt(self, refusal: GolemError, prompt: Prompt) -> bool:
         if isinstance(refusal, TooLong):
-            used = _tokens_of(prompt.preamble) + estimate_tokens(prompt.messages)
-            self._context_tokens = min(used, self._context_tokens) * 3 // 4
+            used = histories.prompt_tokens(prompt) + prompt.preamble.max_tokens
+            self._context_tokens = max(min(used, self._context_tokens) * 3 // 4, 1)
             return True
         if isinstance(refusal, NoTools):
             return self.fall_back()
+        if isinstance(refusal, NoPictures):
+            self._body.record(Warned(f"{refusal} It will get no more screenshots."))
+            self._sees = False
+            return any(message.pictures for message in prompt.messages)
         if prompt.preamble.schema:
             self._dialect = Form(self._rules, self._abilities, schema=None)
         return prompt.preamble.schema is not None
 
-    def _prompt(self, question: Message) -> Prompt:
-        max_tokens = min(self._settings.max_tokens, self._share(ANSWER_SHARE))
-        room = self._share(PREAMBLE_SHARE)
-        preamble = self._dialect.preamble(max_tokens, room)
-        if _tokens_of(preamble) - max_tokens > room and self.fall_back():
-            preamble = self._dialect.preamble(max_tokens, room)
-        spare = self._context_tokens - _tokens_of(preamble) - estimate_tokens(question)
-        if spare < 0:
+    async def _prompt(self, question: Message, is_guest: bool) -> Prompt:
+        preamble = self._preamble()
+        if question.pictures and not self._has_room(preamble, question):
+            question = _described(question)
+        if not self._has_room(preamble, question):
             raise GolemError(
-                f"The tools and the briefing do not fit the context of {self._client.endpoint}, "
+                f"The tools and the briefing do not fit the context of {self._player}, "
                 f"about {self._context_tokens:,} tokens. Give the model a longer context "
                 "(for Ollama, set OLLAMA_CONTEXT_LENGTH where it runs) or a smaller toolset."
             )
-        return Prompt(preamble, (*self._history.within(spare), question))
+        await self._compact(min(self._spare(preamble, question), self._settings.history_tokens))
+        messages = (*self._history.messages, question)
+        if not self._sees:
+            messages = tuple(map(_described, messages))
+        return Prompt(preamble, tuple(map(unsigned, messages)) if is_guest else messages)
+
+    def _preamble(self) -> Preamble:
+        max_tokens = min(self._settings.max_tokens, self._share(ANSWER_SHARE))
+        room = self._share(PREAMBLE_SHARE)
+        preamble = self._dialect.preamble(max_tokens, room)
+        if histories.prompt_tokens(Prompt(preamble, ())) > room and self.fall_back():
+            return self._dialect.preamble(max_tokens, room)
+        return preamble
+
+    async def _compact(self, tokens: int) -> None:
+        history, earlier = self._history, self._history.summary
+        if shed := history.shed(tokens):
+            try:
+                if summary := await self._counsel.shorten(histories.record_of(earlier, shed)):
+                    history.set_summary(summary.replace(". ", ".\n"), tokens)
+            finally:
+                self._body.record(Compacted(len(shed), history.summary))
+
+    def _has_room(self, preamble: Preamble, question: Message) -> bool:
+        return self._spare(preamble, question) >= 0
+
+    def _spare(self, preamble: Preamble, question: Message) -> int:
+        needed = histories.prompt_tokens(Prompt(preamble, (question,))) + preamble.max_tokens
+        return self._context_tokens - needed
 
     def _share(self, share: float) -> int:
         return int(self._context_tokens * share)
 
 
-def _tokens_of(preamble: Preamble) -> int:
-    """With the room for the answer. A schema guides decoding and takes none."""
-    return estimate_tokens(preamble.system, preamble.tools) + preamble.max_tokens
+def _described(message: Message) -> Message:
+    return Message("user", f"{BLIND}\n{message.text}") if message.pictures else message
 
 
 def _shortened(text: str, characters: int) -> str:

@@ -14,6 +14,7 @@ NO_TOOLS = re.compile(
     re.IGNORECASE,
 )
 NO_SCHEMA = re.compile(r"response_format|json_schema|output_config|grammar", re.IGNORECASE)
+NO_PICTURES = re.compile(r"image|vision|multi-?modal", re.IGNORECASE)
 TOO_LONG = re.compile(r"context (length|size|window)|prompt (is )?too long", re.IGNORECASE)
 
 
@@ -37,6 +38,18 @@ class NoSchema(GolemError):
     """The server cannot hold an answer to a schema."""
 
 
+class NoPictures(GolemError):
+    """The model takes no images."""
+
+
+class TimedOut(Passing):
+    """No answer came in time, though one may have been paid for."""
+
+
+class Exhausted(GolemError):
+    """A budget forbids the call."""
+
+
 class TooLong(GolemError):
     """The prompt does not fit the model's context."""
 
@@ -55,6 +68,8 @@ def fault_from(error: Exception, endpoint: Endpoint) -> GolemError:
             return _rejection(error, endpoint, said)
         case api.ModelConnectionError() | TimeoutError():
             return _no_answer(error, endpoint)
+        case api.ModelHTTPError() if status == 500 and NO_PICTURES.search(said):  # as Ollama does
+            return NoPictures(f"{endpoint} takes no images: {said}")
         case api.ModelAPIError() if status and (status in (409, 429) or status >= 500):
             cause = "is rate-limited" if status == 429 else "is overloaded or down"
             return Passing(
@@ -86,6 +101,8 @@ def _rejection(error: Exception, endpoint: Endpoint, said: str) -> GolemError:
     feature = error.feature if isinstance(error, api.ModelFeatureUnsupportedError) else None
     if isinstance(error, api.ModelContextWindowExceededError) or TOO_LONG.search(said):
         return TooLong(f"The prompt is too long for {endpoint}: {said}")
+    if NO_PICTURES.search(said) and not isinstance(error, api.ModelNotFoundError):
+        return NoPictures(f"{endpoint} takes no images: {said}")
     if feature == "function_tools" or NO_TOOLS.search(said):
         return NoTools(
             f'{endpoint} takes no tool calls: {said} Set model.tool_calls to "auto" or "schema".'
@@ -127,7 +144,7 @@ def _no_answer(error: Exception, endpoint: Endpoint) -> GolemError:
             f"Cannot reach {endpoint.address}. {cure} check {endpoint.url_variable}."
         )
     if isinstance(error, api.ModelTimeoutError | TimeoutError):
-        return Passing(
+        return TimedOut(
             f"{endpoint} did not answer in time. "
             "Raise model.timeout_seconds, or choose a faster model."
         )

@@ -51,13 +51,16 @@ def _request_parts(
     messages: Iterable[Message], calls: tuple[Call, ...]
 ) -> Iterator[ai.ModelRequestPart]:
     tools = {call.id: call.tool for call in calls}
-    texts = []
+    texts: list[str] = []
+    pictures: list[ai.BinaryContent] = []
     for message in messages:
         if message.role == "tool":
             yield ai.ToolReturnPart(tools[message.call_id], message.text, message.call_id)
         else:
             texts.append(message.text)
-    yield ai.UserPromptPart("\n\n".join(texts))
+            pictures += (ai.BinaryContent(png, media_type="image/png") for png in message.pictures)
+    text = "\n\n".join(texts)
+    yield ai.UserPromptPart([*pictures, text] if pictures else text)
 
 
 def _answer_parts(answer: Message, provider: str) -> Iterator[ai.ModelResponsePart]:
@@ -89,6 +92,7 @@ def from_response(response: ai.ModelResponse, is_free: bool) -> ModelAnswered:
         cut_off=response.finish_reason == "length",
         input_tokens=response.usage.input_tokens,
         cached_tokens=response.usage.cache_read_tokens,
+        cache_write_tokens=response.usage.cache_write_tokens,
         output_tokens=response.usage.output_tokens,
         cost_usd=0.0 if is_free else _cost_usd(response),
     )

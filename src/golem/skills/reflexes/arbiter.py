@@ -42,6 +42,8 @@ class Stopped(Exception):
 class Arbiter:
     def __init__(self, actor: Actor) -> None:
         self.wants_body = False
+        self.halted = False
+        """No reflex begins."""
         self._actor, self._body = actor, actor.body
         self._drivers = [IDLE]
         self._due: Reflex | None = None
@@ -72,12 +74,16 @@ class Arbiter:
             self._drivers.pop()
             self._idle_since, self.wants_body = self._body.clock.tick, False
 
-    async def dismiss(self) -> None:
-        """End the reflex that acts unprompted, if one does."""
+    def halt(self) -> None:
+        """End the reflex that acts unprompted, if one does, without waiting for a safe point."""
+        self.halted, self.wants_body = True, False
         if self._unprompted:
             self._unprompted.cancel()
+
+    async def dismiss(self) -> None:
+        self.halt()
+        if self._unprompted:
             await asyncio.wait([self._unprompted])
-            self._unprompted = None
 
     async def take_turn(self, come_back: bool) -> None:
         body = self._body
@@ -108,9 +114,12 @@ class Arbiter:
 
     def _tick(self) -> None:
         if self._unprompted and self._unprompted.done():
-            self._unprompted.result()  # a fault in a reflex must not go unseen
+            if not self._unprompted.cancelled():
+                self._unprompted.result()  # a fault in a reflex must not go unseen
+            elif self._drivers[-1] not in (IDLE, WORK) and WORK not in self._drivers:
+                self._drivers.pop()  # it was halted before it began
             self._unprompted = None
-        if self._body.clock.tick % CHECK_TICKS or not self._review():
+        if self.halted or self._body.clock.tick % CHECK_TICKS or not self._review():
             return
         if self._due and len(self._drivers) == 1:
             self._drivers.append(self._due.priority)
@@ -164,7 +173,6 @@ class Arbiter:
             self._drivers.pop()
             body.let_go()
         self._back_off(reflex, started, failed)
-        self._actor.notes.append(f"{reflex.name}: {note}")
         body.record(ReflexFired(reflex.name, note, failed))
 
     def _back_off(self, reflex: Reflex, started: int, failed: bool) -> None:

@@ -1,0 +1,185 @@
+"""A character among players: it keeps a mind at work, and obeys the words that need none."""
+
+import asyncio
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from golem.ability.goal import Goal
+from golem.core import events
+from golem.core.clock import TICKS_PER_SECOND
+from golem.core.errors import unknown_name
+from golem.core.files import character_folder, write_whole
+from golem.core.outcome import Outcome
+from golem.fleet.control.steerable import Status
+from golem.mind.base import Resident
+from golem.mind.hearing import CONSOLE
+from golem.mind.inbox import Speaker
+from golem.mind.life import Life
+from golem.mind.orders import FOR_THE_TRUSTED, Order, read_order
+from golem.skills.describe import vitals
+from golem.skills.reflexes.table import REFLEXES
+from golem.tools.toolbox import STOPPED
+
+NO_GOAL = ("none", "clear", "off")
+REMINDER_TICKS = 30 * TICKS_PER_SECOND
+MAX_GOAL_CHARACTERS = 4000
+
+
+class Partner:
+    """Without a mind it is a body that only reflexes and the control API move."""
+
+    def __init__(self, life: Life, mind: Resident | None) -> None:
+        self.life, self.name = life, life.body.name
+        self.state: events.State = "playing"
+        self._mind, self._actor, self._body = mind, life.actor, life.body
+        self._thinking: asyncio.Task[None] | None = None
+        self._calls: set[asyncio.Task[Outcome]] = set()
+        self._next_reminder_tick = 0
+        life.attention.intercept = self._intercept
+
+    @property
+    def is_idle(self) -> bool:
+        return self._mind is None or self.life.is_idle
+
+    async def live(self) -> None:
+        """Starts the mind again whenever an order has ended its task and play goes on."""
+        try:
+            while True:
+                if self._thinking and self._thinking.done():
+                    if not self._thinking.cancelled():
+                        self._thinking.result()
+                    self._thinking = None
+                if self._mind and self.state == "playing" and not self._thinking:
+                    self._thinking = asyncio.create_task(self._mind.live(self.life))
+                await self._body.clock.sleep()
+        finally:
+            self._interrupt()
+            ending = [*self._calls, *filter(None, [self._thinking])]
+            await asyncio.gather(*ending, self.life.tools.arbiter.dismiss(), return_exceptions=True)
+
+    def status(self) -> Status:
+        body, goal, working = self._body, self._actor.open_goal, self._actor.working
+        return Status(
+            self.name,
+            self.life.settings.mind if self._mind else "none",
+            self.state,
+            goal.text if goal else None,
+            working.name if working else None,
+            body.feet,
+            body.dimension,
+            body.mirror.vitals.health,
+            body.mirror.vitals.food,
+            dict(body.inventory.counts()),
+        )
+
+    def tell(self, text: str) -> str | None:
+        self._body.record(events.Told(text))
+        if order := read_order(text, self.name):
+            return self._obey(order, CONSOLE.name)
+        if excuse := self._excuse():
+            return excuse
+        self.life.attention.hear(text, CONSOLE)
+        return None
+
+    async def call(self, tool: str, arguments: Mapping[str, Any]) -> Outcome:
+        if self.state == "stopped":
+            return Outcome("unmet", "refused", f"{self.name} is stopped. Resume it first.")
+        calling = asyncio.create_task(self.life.tools.call(tool, arguments, is_owners=True))
+        self._calls.add(calling)
+        try:
+            await asyncio.wait([calling])
+        finally:
+            calling.cancel()
+            self._calls.remove(calling)
+        outcome = STOPPED if calling.cancelled() else calling.result()
+        if tool == "take_screenshot" and self._actor.pictures:
+            return Outcome("done", None, f"{outcome.message} It is in {self._keep_picture()}")
+        return outcome
+
+    def _keep_picture(self) -> Path:
+        path = character_folder(self.life.settings.data_dir, self.name) / "screenshot.png"
+        write_whole(path, self._actor.pictures.pop())
+        return path.resolve()
+
+    def _intercept(self, words: str, speaker: Speaker) -> bool:
+        order, tick = read_order(words, self.name), self._body.clock.tick
+        may = speaker.rank == "owner" or (
+            speaker.is_trusted and order and order.verb in FOR_THE_TRUSTED
+        )
+        # Only an owner can undo an owner's stop, and a new goal would.
+        if order and may and (speaker.rank == "owner" or self.state == "playing" or not order.rest):
+            self._body.speech.say(self._obey(order, speaker.name))
+            return True
+        excuse = self._excuse()
+        if (
+            excuse
+            and speaker.is_trusted
+            and speaker.addresses_it
+            and tick >= self._next_reminder_tick
+        ):
+            self._next_reminder_tick = tick + REMINDER_TICKS
+            self._body.speech.say(excuse)
+        return excuse is not None
+
+    def _excuse(self) -> str | None:
+        if self.state != "playing":
+            return f'I am {self.state}. An owner can say "resume".'
+        return None if self._mind else "I am a body without a mind."
+
+    def _obey(self, order: Order, by: str) -> str:
+        match order.verb:
+            case "met":
+                self._enter("stopped", by)
+                return 'Stopped. Say "resume" to go on.'
+            case "pause":
+                self._enter("paused", by)
+                return 'Paused, with my reflexes on. Say "resume" to go on.'
+            case "resume":
+                self._enter("playing", by)
+                return "Going on."
+            case "goal" if order.rest:
+                return self._set_goal(order.rest[:MAX_GOAL_CHARACTERS], by)
+            case "reflex":
+                return self._switch_reflex(*order.rest.rsplit(maxsplit=1))
+        status = self.status()
+        doing = f" Doing: {status.doing}." if status.doing else ""
+        goal = (status.goal or "none")[:100].rstrip(".")
+        return f"{status.state.capitalize()}. Goal: {goal}.{doing} {vitals(self._body)}"
+
+    def _enter(self, state: events.State, by: str) -> None:
+        arbiter = self.life.tools.arbiter
+        arbiter.halted = False
+        if state == "stopped":
+            arbiter.halt()
+            self._body.speech.waiting.clear()
+            self.life.inbox.take()
+        if state != "playing":
+            self._interrupt()
+        if state != self.state:
+            self.state = state
+            self._body.record(events.StateChanged(state, by))
+
+    def _interrupt(self) -> None:
+        """At once, and not at a safe point."""
+        for task in (self._thinking, *self._calls):
+            if task and not task.cancelling():
+                task.cancel()
+        self.life.tools.interrupt()
+        self.life.is_idle = False
+
+    def _set_goal(self, text: str, by: str) -> str:
+        self._interrupt()
+        if text.lower().rstrip(".!") in NO_GOAL:
+            self._actor.end_goal("gave_up", f"{by} called it off.")
+            return "I have no goal now."
+        self._enter("playing", by)
+        self._actor.take_on(Goal(text, by=by))
+        return "That is my goal now."
+
+    def _switch_reflex(self, words: str, switch: str) -> str:
+        name, known = "_".join(words.replace("-", " ").split()), [r.name for r in REFLEXES]
+        if name not in known:
+            return str(unknown_name("reflex", name, known))
+        self._actor.reflexes = self._actor.reflexes.model_copy(update={name: switch == "on"})
+        return f"{name} is {switch}."

@@ -1,0 +1,27 @@
+"""What a mind is given to live with."""
+
+from golem.core.clock import TICKS_PER_SECOND
+from golem.core.settings import Settings
+from golem.mind.attention import Attention
+from golem.mind.budget import Budget
+from golem.mind.inbox import Inbox
+from golem.mind.memory import Memory
+from golem.tools.toolbox import Toolbox
+
+
+class Life:
+    """It outlasts the mind's task, which a pause ends and a resumption starts again."""
+
+    def __init__(
+        self, tools: Toolbox, settings: Settings, memory: Memory, budget: Budget, world: str
+    ) -> None:
+        self.tools, self.settings, self.memory, self.budget = tools, settings, memory, budget
+        self.actor, self.body = tools.actor, tools.actor.body
+        self.inbox = Inbox(settings.drive.inbox_items)
+        self.attention = Attention(self.actor, self.inbox, settings)
+        self.is_idle = False
+        """The mind will do nothing more unless someone speaks."""
+        chat, speech = settings.chat, self.body.speech
+        speech.muted = chat.muted
+        speech.ticks_per_line = round(chat.seconds_per_line * TICKS_PER_SECOND)
+        memory.attach(self.actor, world)
