@@ -23,7 +23,9 @@ def doctor(tmp_path, monkeypatch):
 
     def doctor(*arguments, **variables):
         bare = {"GOLEM_CACHE_DIR": str(tmp_path / "cache"), "PATH": str(tmp_path)}
-        result = CliRunner().invoke(app, ["doctor", "--json", *arguments], env=bare | variables)
+        result = CliRunner().invoke(
+            app, ["doctor", "--json", *arguments], env=bare | variables, catch_exceptions=False
+        )
         report = json.loads(result.stdout)
         assert report["ok"] == (result.exit_code == 0)
         doctor.output = result.output
@@ -163,3 +165,10 @@ def test_each_characters_model_is_checked(doctor):
         code, troubles = doctor(**api.environment)
     assert code == 1
     assert "ollama:oracle (player)" in troubles["model"]
+
+
+def test_a_budget_of_nothing_forbids_the_request(doctor):
+    with MockOllama() as api:
+        _, troubles = doctor("--mind", "ollama:tiny", GOLEM_BUDGET_USD_TOTAL="0", **api.environment)
+    assert "budget.usd_total is 0" in troubles["model"]
+    assert api.requests == []

@@ -86,7 +86,10 @@ def read_env_file(path: Path | None) -> Variables:
 def export(variables: Variables) -> None:
     for name in EXPORTED:
         if name in variables and not os.environ.get(name, "").strip():
-            os.environ[name] = variables[name].value
+            try:
+                os.environ[name] = variables[name].value
+            except ValueError:  # the system's encoding lacks one of its letters
+                raise BadInput(f"{variables[name].origin} must be in plain ASCII.") from None
 
 
 def variable_layer(variables: Mapping[str, Stated]) -> Layer:

@@ -10,17 +10,19 @@ from golem.core.settings import Settings
 from golem.core.settings.roles import ROLES
 from golem.core.tables.model import ModelSettings
 from golem.fleet.checkup.finding import Finding
+from golem.mind.budget import Budget
 from golem.mind.model.endpoint import Endpoint, find_endpoint
 from golem.mind.model.probe import probe
 
-ANSWER_LIMIT_SECONDS = 60  # a local model must load first
+ANSWER_LIMIT_SECONDS = 60  # unless the settings say otherwise. A local model must load first.
 TRIAL = Prompt(Preamble("Answer in one word.", max_tokens=16), (Message("user", "Say OK."),))
 _OUT_OF_TOKENS = re.compile(r"output limit was reached")  # how OpenAI ends long reasoning
 
 
 @dataclass
 class _Use:
-    settings: ModelSettings
+    settings: Settings
+    """Of the first character that uses the model."""
     roles: list[str] = field(default_factory=list)
 
 
@@ -50,10 +52,10 @@ async def check_models(
 def _uses(settings: Settings) -> dict[str, _Use]:
     uses: dict[str, _Use] = {}
     for name in settings.cast:
-        model = settings.of(name).model
-        for role in ROLES if model.player else ():
-            if spec := getattr(model, role):
-                uses.setdefault(spec, _Use(model)).roles.append(role)
+        own = settings.of(name)
+        for role in ROLES if own.model.player else ():
+            if spec := getattr(own.model, role):
+                uses.setdefault(spec, _Use(own)).roles.append(role)
     return uses
 
 
@@ -79,22 +81,24 @@ def _key(endpoint: Endpoint) -> Finding:
 async def _model(endpoint: Endpoint, use: _Use, announce: Callable[[str], None] | None) -> Finding:
     title = f"{endpoint} ({', '.join(dict.fromkeys(use.roles))})"
     try:
-        await probe(endpoint, use.settings)
+        await probe(endpoint, use.settings.model)
         if announce is None:
             message = f"{title} was not called, as you did not name it. --mind {endpoint} tries it."
             return Finding("model", "ok", message)
+        budget = Budget.transient(use.settings.budget)
+        if reached := budget.reached():
+            return Finding("model", "warning", f"{title}: {reached.reason}")
         announce(f"Sending {endpoint} one request, of about 30 tokens.")
-        await _try(endpoint, use.settings)
+        await _try(endpoint, use.settings.model, budget)
     except GolemError as error:
         if not _OUT_OF_TOKENS.search(str(error)):
             return Finding("model", "failed", f"{title}: {error}")
     return Finding("model", "ok", f"{title} answers.")
 
 
-async def _try(endpoint: Endpoint, settings: ModelSettings) -> None:
+async def _try(endpoint: Endpoint, settings: ModelSettings, budget: Budget) -> None:
     from golem.mind.model.client import Client, open_http
 
-    seconds = min(settings.timeout_seconds, ANSWER_LIMIT_SECONDS)
-    once = settings.model_copy(update={"retries": 0, "timeout_seconds": seconds})
-    async with open_http(endpoint, once) as http:
-        await Client(endpoint, once, http, lambda _: None).ask(TRIAL)
+    async with open_http(endpoint) as http:
+        client = Client(endpoint, settings, http, lambda _: None, budget)
+        await client.ask("player", TRIAL, settings.timeout_seconds or ANSWER_LIMIT_SECONDS)

@@ -35,7 +35,7 @@ class _Answer:
 
 async def probe(endpoint: Endpoint, settings: ModelSettings) -> None:
     """Raises a GolemError only on a definite verdict. A slow or odd server gives none."""
-    seconds = min(LIMIT_SECONDS, settings.timeout_seconds)
+    seconds = min(LIMIT_SECONDS, settings.timeout_seconds or LIMIT_SECONDS)
     try:
         # A proxy named in the environment cannot reach this machine's loopback.
         http = httpx2.AsyncClient(
