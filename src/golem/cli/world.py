@@ -57,7 +57,11 @@ def world(
                 print(f"golem: {common.printable(warning)}", file=sys.stderr, flush=True)
 
     async def run() -> None:
-        await asyncio.gather(serve(kept.world, port, version, announce), keep_saving())
+        saving = asyncio.create_task(keep_saving())
+        try:
+            await serve(kept.world, port, version, announce)
+        finally:
+            saving.cancel()
 
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as exits:
         with common.first_run_notice():

@@ -60,7 +60,8 @@ def acquaint(entity: Entity, record: records.Entity, by_uuid: Mapping[str, Entit
     if isinstance(entity, Mob) and record.mob:
         entity.attacker = by_uuid.get(record.mob.attacker or "")
         if (hunt := record.mob.hunt) and isinstance(target := by_uuid.get(hunt.target), Living):
-            entity.hunt = Hunt(**asdict(hunt) | {"target": target})
+            entity.hunt = Hunt(target, hunt.patience_ticks, hunt.seen_at)
+            put(hunt, entity.hunt, target=target)
 
 
 def _uuid(entity: Entity | None) -> str | None:
@@ -98,7 +99,9 @@ def _record_merchant(merchant: Merchant) -> records.Merchant:
 
 def _restore_merchant(record: records.Merchant) -> Merchant:
     offers = [Offer(_restore_listing(o.listing), o.uses, o.demand) for o in record.offers]
-    return Merchant(**asdict(record) | {"offers": offers})
+    merchant = Merchant()
+    put(record, merchant, offers=offers)
+    return merchant
 
 
 def _restore_listing(record: records.Listing) -> Listing:

@@ -22,13 +22,13 @@ class Record(msgspec.Struct):
 Kind = TypeVar("Kind", bound=Record)
 
 
-def taken(kind: type[Kind], source: object, **given: object) -> Kind:
+def taken(kind: type[Kind], source: object, /, **given: object) -> Kind:
     """A record of the source's attributes. It shares their lists, so encode it at once."""
     names = kind.__struct_fields__
     return kind(*[given[name] if name in given else getattr(source, name) for name in names])
 
 
-def put(record: Record, target: object, **given: object) -> None:
+def put(record: Record, target: object, /, **given: object) -> None:
     for name in record.__struct_fields__:
         setattr(target, name, given[name] if name in given else getattr(record, name))
 
