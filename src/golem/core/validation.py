@@ -100,13 +100,13 @@ def _choices_by_key(table: type[Checked]) -> dict[str, tuple[str, ...]]:
 
 
 def _choices(annotation: Any) -> tuple[str, ...]:
-    """The words that it enumerates, and the tags of its tables. None, where any text will do."""
+    """The words that it enumerates, and the tags of its tables. Empty where any text will do."""
     kinds = list(types_in(annotation))
     if str in kinds:
         return ()
     tables = [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Checked)]
-    tags = [t.model_fields["type"].annotation for t in tables if "type" in t.model_fields]
-    literals = [kind for kind in kinds + tags if get_origin(kind) is Literal]
+    kinds += [f.annotation for t in tables for name, f in t.model_fields.items() if name == "type"]
+    literals = [kind for kind in kinds if get_origin(kind) is Literal]
     return tuple(word for kind in literals for word in get_args(kind) if isinstance(word, str))
 
 
