@@ -10,7 +10,7 @@ from golem.cli import common
 from golem.core.errors import BadInput
 
 if TYPE_CHECKING:
-    from golem.fleet.checkup import Finding
+    from golem.fleet.diagnosis import Finding
 
 
 def doctor(
@@ -43,10 +43,10 @@ def doctor(
 
 
 async def _findings(config: Path | None, is_quiet: bool, **flags: object) -> list["Finding"]:
-    from golem.fleet.checkup import check_up
+    from golem.fleet.diagnosis import diagnose
 
     findings = []
-    async for finding in check_up(config, _announce, **flags):
+    async for finding in diagnose(config, _announce, **flags):
         findings.append(finding)
         if not is_quiet:
             status = finding.status.upper() if finding.status == "failed" else finding.status

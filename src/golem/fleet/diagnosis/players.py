@@ -4,7 +4,7 @@ from golem.body.locating import locate
 from golem.body.ping import format_address
 from golem.core.errors import GolemError
 from golem.core.settings import Settings
-from golem.fleet.checkup.finding import Finding
+from golem.fleet.diagnosis.finding import Finding
 
 
 async def check_server(settings: Settings) -> tuple[list[Finding], str | None]:

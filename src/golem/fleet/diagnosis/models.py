@@ -9,7 +9,7 @@ from golem.core.prompt import Message, Preamble, Prompt
 from golem.core.settings import Settings
 from golem.core.settings.roles import ROLES
 from golem.core.tables.model import ModelSettings
-from golem.fleet.checkup.finding import Finding
+from golem.fleet.diagnosis.finding import Finding
 from golem.mind.budget import Budget
 from golem.mind.model.endpoint import Endpoint, find_endpoint
 from golem.mind.model.probe import probe

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from golem.core.errors import BadInput
 from golem.core.settings.loading import find_sources, load_named_settings, load_settings
-from golem.fleet.checkup.finding import Finding
-from golem.fleet.checkup.machine import check_data_folder, check_node
-from golem.fleet.checkup.models import check_models
-from golem.fleet.checkup.players import check_owners, check_server
+from golem.fleet.diagnosis.finding import Finding
+from golem.fleet.diagnosis.machine import check_data_folder, check_node
+from golem.fleet.diagnosis.models import check_models
+from golem.fleet.diagnosis.players import check_owners, check_server
 
-__all__ = ["Finding", "check_up"]
+__all__ = ["Finding", "diagnose"]
 
 
-async def check_up(
+async def diagnose(
     file: Path | None, announce: Callable[[str], None], **flags: object
 ) -> AsyncIterator[Finding]:
     """`announce` is told before a model is called."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from golem.core.cache import cache_folder
 from golem.core.node import OLDEST_NODE, VERSION_LIMIT_SECONDS
 from golem.core.node.installed import installed_node, installed_packages
-from golem.fleet.checkup.finding import Finding
+from golem.fleet.diagnosis.finding import Finding
 
 DATA_ROOM_MB = 50
 INSTALL_ROOM_MB = 1000
