@@ -8,12 +8,12 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks import find, path, walks, world
+from benchmarks import find, path, screenshot, walks, world
 from benchmarks.report import Conditions
 from golem.core.errors import BadInput, GolemError
 from golem.fleet.warm_up import warm_up
 
-BENCHMARKS = {"path": path, "find": find, "world": world, "walks": walks}
+BENCHMARKS = {"path": path, "find": find, "world": world, "walks": walks, "screenshot": screenshot}
 
 
 def _whole_number(least: int, most: int) -> Callable[[str], int]:

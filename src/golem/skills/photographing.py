@@ -1,34 +1,40 @@
 """Taking a picture of what a character sees."""
 
 import asyncio
+import re
 from collections import Counter
-from typing import Literal
+from typing import Annotated
+
+from pydantic import AfterValidator, WithJsonSchema
 
 from golem.ability.actor import Actor
 from golem.ability.arguments import Position
 from golem.ability.registry import Tier, ability
 from golem.body.body import Body
 from golem.body.camera.scene import Figure, Scene, View, snapshot
+from golem.core.errors import unknown_name
 from golem.core.outcome import Failure, Unmet
 from golem.game.geometry import angles_toward, centre_of
 
-Direction = Literal[
-    "north",
-    "northeast",
-    "east",
-    "southeast",
-    "south",
-    "southwest",
-    "west",
-    "northwest",
-    "up",
-    "down",
-]
-
 COMPASS = ("south", "southwest", "west", "northwest", "north", "northeast", "east", "southeast")
 """In order of yaw."""
+DIRECTIONS = (*COMPASS, "up", "down")
 TILTED_DEGREES = 20
-MOST_NAMED = 6
+MOST_NAMED = 8
+_INITIALS = dict(zip(("s", "sw", "w", "nw", "n", "ne", "e", "se"), COMPASS, strict=True))
+
+
+def _direction(text: str) -> str:
+    """Takes "NE" and "North-East" too."""
+    word = re.sub(r"[\s_-]", "", text.lower())
+    if word not in (*DIRECTIONS, *_INITIALS):
+        raise unknown_name("direction", text, DIRECTIONS)
+    return _INITIALS.get(word, word)
+
+
+Direction = Annotated[
+    str, AfterValidator(_direction), WithJsonSchema({"type": "string", "enum": list(DIRECTIONS)})
+]
 
 
 @ability(Tier.READ)

@@ -13,13 +13,13 @@ Shade = tuple[float, float, float]
 """Red, green and blue, from 0 to 1."""
 
 BLACK: Shade = (0.0, 0.0, 0.0)
-CAVE_LIGHT: Shade = (0.17, 0.17, 0.19)
+CAVE_LIGHT: Shade = (0.2, 0.2, 0.22)
 BLIND_BLOCKS = 5.0
 LAVA_BLOCKS = 1.5
 _ZENITH = (0.015, 0.02, 0.07), (0.38, 0.6, 0.98)
 _HORIZON = (0.05, 0.07, 0.14), (0.74, 0.84, 0.98)
 _OVERCAST = (0.04, 0.045, 0.06), (0.56, 0.59, 0.64)
-_SKY_LIGHT = (0.13, 0.16, 0.27), (0.85, 0.85, 0.82)
+_SKY_LIGHT = (0.1, 0.13, 0.24), (0.81, 0.81, 0.78)
 """Each by night and by day."""
 _SKYLESS = {
     "the_nether": ((0.22, 0.04, 0.03), (0.5, 0.42, 0.38)),
@@ -53,7 +53,7 @@ def air_of(scene: Scene, view: View) -> Air:
     if "night_vision" in scene.effects:
         air = air._replace(ambient=(0.85, 0.85, 0.85))
     if traits.has_trait(scene.terrain.get(cell_of(view.eye)), traits.LAVA):
-        return _murky(air, (0.8, 0.25, 0.02), LAVA_BLOCKS)
+        return _murky(air._replace(has_sky=False), (0.8, 0.25, 0.02), LAVA_BLOCKS)
     air = air._replace(submerged=bool(eyes_in_water(scene.terrain, view.eye)))
     if "blindness" in scene.effects or "darkness" in scene.effects:
         return _murky(air, BLACK, BLIND_BLOCKS)

@@ -52,7 +52,7 @@ class Canvas:
         self.texels[where, :3] = self._grain[where, None] * colour
         self.texels[where, 3] = opacity
 
-    def shade(self, change: NDArray[np.float64]) -> None:
+    def shade(self, change: NDArray[np.floating]) -> None:
         self.texels[..., :3] *= 1 + change[..., None]
 
     def keep(self, where: Mask) -> None:

@@ -64,7 +64,7 @@ _MATERIALS = colour_table("""
     gravel=86807e clay=a0a6b4 sand,sandstone=dccea0 red_sand,red_sandstone=bc6626 dirt=886244
     coarse_dirt=785840 podzol=604020 mycelium=72646a dirt_path=9a7e48 farmland=62401f mud=3e3a3e
     packed_mud,mud_brick=8e6c50 terracotta,flower_pot,decorated_pot=985e44 brick=9c5a48
-    grass_block=68a440 grass,fern,bush,sugar_cane=5e9c3a dry_grass=bca468 dead_bush=84602c
+    grass_block=6a9e44 grass,fern,bush,sugar_cane=5e9c3a dry_grass=bca468 dead_bush=84602c
     moss=5c7a2e pale_moss,pale_hanging_moss=747c70 vine,lily_pad,dripleaf=3e7c26 cactus=548830
     azalea=5e8030 seagrass,kelp,sea_pickle=3c7c34 dried_kelp=343e28 glow_lichen=749484
     leaf_litter=8e6638 root=80603e firefly_bush=5a6030 cave_vine=5a742c sweet_berry_bush=3a6636
@@ -85,7 +85,7 @@ _MATERIALS = colour_table("""
     diamond=68e4dc emerald=30c45c lapis=224694 redstone=b81c0c quartz=ece6de resin=d8641c
     light_weighted=f4cf3c heavy_weighted=d8d8d8 iron_bar=8c8e90 iron_chain=404654 rail=9a9890
     powered_rail=d0a838 anvil,cauldron,hopper,heavy_core=46464a spawner,vault=2c3c4c
-    chest=a8762e barrel,composter,note_block,jukebox=7a5636 crafting_table=a07844 ladder=947240
+    chest=a8762e barrel,composter,note_block,jukebox=7a5636 crafting_table=a07844 ladder=74542c
     bookshelf,lectern,loom,beehive,fletching_table,daylight_detector=ac8852 bee_nest=cea24c
     cartography_table=604830 smithing_table=3c3c48 enchanting_table=842c34 brewing_stand=80705c
     scaffolding=c4a858 creaking_heart=58483e hay=c0a028 target=e4c4b4 tnt=cc3c28 bone=dedac2

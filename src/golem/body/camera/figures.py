@@ -52,6 +52,7 @@ _CLOTHES = colour_table("""
     wandering_trader,illusioner=3c5c9c pillager=583440 vindicator,evoker=303438 piglin=6c482c
 """)
 _EYES = colour_table("enderman,ender_dragon=d070f8 spider,cave_spider=e02020 creaking=f88c20")
+_FLAMES = ((-50, 2, 30), (30, 12, 34), (-20, 34, 36), (36, 50, -50), (-54, 60, -40), (10, 98, 0))
 _DARK = rgb("1c1a1c")
 
 
@@ -68,7 +69,7 @@ def pieces_of(figure: Figure) -> list[Piece]:
     plan = next((plan for kinds, plan in _PLANS if re.search(kinds, figure.kind)), _lump)
     pieces = plan(_coat(figure))
     if figure.burning:
-        flames = ((x, 0, z, x + 22, 75 + x / 2, z + 22) for x in (-55, 33) for z in (-55, 33))
+        flames = ((x, y, z, x + 16, y + 14, z + 16) for x, y, z in _FLAMES)
         pieces += [(flame, block_colour("fire")) for flame in flames]
     wide, tall = figure.size[0] / 100, figure.size[1] / 100
     scaled = [

@@ -27,7 +27,6 @@ _PATTERNS = (
     ("glass", "glass"),
     ("bars$|grate$|spawner$|scaffolding|vault", "bars"),
     ("trapdoor$", "window"),
-    ("_door$", "panel"),
     ("ladder", "ladder"),
     ("rail$", "rails"),
     ("chest$", "chest"),
@@ -90,8 +89,9 @@ def faces_of(name: str, properties: Properties) -> Faces:
         return paint, paint, *[Paint("band", paint.colour, stripe)] * 4
     if paint.pattern == "books":
         return *[paint._replace(pattern="planks")] * 2, *[paint] * 4
-    if name.endswith("_door") and properties["half"] == "upper":
-        return all_round(paint._replace(pattern="window"))
+    if name.endswith("_door"):  # darker, to stand out from a wall of the same wood
+        pattern = "window" if properties["half"] == "upper" else "panel"
+        return all_round(Paint(pattern, darker(paint.colour, 0.25)))
     return _fronted(name, paint, properties)
 
 

@@ -68,4 +68,6 @@ def _streak(pixels: NDArray[np.uint8], air: Air) -> None:
         0, (height, width), (height * width // PIXELS_PER_RAINDROP, 2)
     )
     rows, columns = (drops[:, :1] + np.arange(height // 30)) % height, drops[:, 1:]
-    pixels[rows, columns] = 0.65 * pixels[rows, columns] + np.multiply(air.horizon, (85, 100, 125))
+    pixels[rows, columns] = 0.55 * pixels[rows, columns] + np.multiply(
+        air.sky_light, (95, 110, 135)
+    )

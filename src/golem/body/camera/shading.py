@@ -18,6 +18,8 @@ FACE_SHADE = (0.55, 1.0, 0.82, 0.82, 0.66, 0.66, 0.92)
 TORCH_LIGHT = (1.0, 0.84, 0.6)
 OCCLUSION = 0.17
 """What each block that crowds a corner takes off its light."""
+GLOWING = 10
+"""A block that gives this much light is not shaded by the light around it."""
 MEMO_SLOTS = 4096
 _NORMALS = ((0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0))
 
@@ -55,7 +57,7 @@ def _strength(level: float) -> float:
 
 @per_pixel
 def _light(air: Air, sky_level: float, glow_level: float) -> Shade:
-    sky, glow = _strength(sky_level), 1.1 * _strength(glow_level)
+    sky, glow = _strength(sky_level), 1.25 * _strength(glow_level)
     return (
         min(air.ambient[0] + sky * air.sky_light[0] + glow * TORCH_LIGHT[0], 1.08),
         min(air.ambient[1] + sky * air.sky_light[1] + glow * TORCH_LIGHT[1], 1.04),
@@ -147,7 +149,7 @@ def surface(
         tint = volume.ground[z, x]
         red, green, blue = red * tint[0], green * tint[1], blue * tint[2]
     shade = FACE_SHADE[face]
-    if palette.emitted[volume.states[y, z, x]] >= 10:
+    if palette.emitted[volume.states[y, z, x]] >= GLOWING:
         light, shade = (1.0, 1.0, 1.0), 0.7 + 0.3 * shade
     elif face == SHEET:
         light = light_in_cell(volume, air, cell)

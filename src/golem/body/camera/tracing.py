@@ -17,15 +17,18 @@ from golem.body.camera.sky import blend, haze, heavens, scatter
 from golem.body.camera.volume import BRICK, BRICK_SHIFT, CUBE, GLASSY, UNLOADED, Palette, Volume
 from golem.core.jit import source_digest
 from golem.game.geometry import Cell, Vec
+from golem.game.light import MAX_LIGHT
 
 NEVER = 1e9
 FAINT = 0.02
 """A ray ends when what lies further would add less than this."""
 FOG_STARTS = 0.65
 """As a share of the distance."""
-WATER = (0.1, 0.3, 0.66)
+NEARBY_BLOCKS = 24
+"""What is nearer shows through the fog at the edge of the land."""
+WATER = (0.12, 0.35, 0.72)
 MURK_FROM_ABOVE = 0.24
-MURK_FROM_WITHIN = 0.11
+MURK_FROM_WITHIN = 0.08
 """How much of the view a block of water takes."""
 _CALLED = sum(map(source_digest, (canvas, lens_module, shading, sky, volume_module)))
 
@@ -96,7 +99,7 @@ def _cell(point: Vec) -> Cell:
 def _sunless(volume: Volume, air: Air, point: Vec) -> bool:
     """Far down a cave, the distance is black and not the colour of the sky."""
     x, y, z = _cell(point)
-    return air.has_sky and air.distance > 2 and volume.sky[y, z, x] == 0
+    return air.has_sky and volume.sky[y, z, x] == 0
 
 
 @per_pixel
@@ -123,7 +126,7 @@ def _leaving(volume: Volume, ray: Ray) -> float:
 def _fog(volume: Volume, air: Air, cell: Cell, distance: float) -> float:
     share = distance / air.distance
     far = min(max((share - FOG_STARTS) / (1 - FOG_STARTS), 0.0), 1.0)
-    edge = volume.ground[cell[2], cell[0], 3] * min(distance / 24, 1.0)
+    edge = volume.ground[cell[2], cell[0], 3] * min(distance / NEARBY_BLOCKS, 1.0)
     thick = max(far, edge)
     return float(max(thick * thick * (3 - 2 * thick), share * share * (0.2 if air.clear else 0.6)))
 
@@ -282,7 +285,7 @@ def _wade(
         point = along(ray.start, ray.way, near)
         ripple = scatter(math.floor(point[0] * 3), 0, math.floor(point[2] * 8)) - 0.5
         sheen = (1 - abs(ray.way[1])) ** 4 * 0.4 + 0.1 + ripple * 0.08 / (1 + near / 16)
-        mirrored = blend(colour, air.horizon, sheen * volume.sky[y, z, x] / 15)
+        mirrored = blend(colour, air.horizon, sheen * volume.sky[y, z, x] / MAX_LIGHT)
         seen = _cover(seen, mirrored, 0.38 + sheen, fog)
     elif near == 0:
         seen = _cover(seen, colour, 0.3, fog)
