@@ -20,7 +20,7 @@ OWN_NAME = "GolemCheck"
 JSON_FORMAT = 1
 ACTION_COLUMNS = 24
 PLAN = (
-    "{name} joins {place} and tries {count} as an ordinary player. All of them take about ten "
+    "{name} joins {place} and tries {count} as an ordinary player. All of them take about five "
     "minutes of game time. On wild land it may say two lines, fell a few trees, dig, mine some "
     "stone, feed and kill a wild animal or two, hand an owner a block of dirt, and sleep if it is "
     "night. It leaves builds, chests and kept animals alone, takes back what it places, and covers "
@@ -87,8 +87,8 @@ def test_actions(
 
 
 async def _run(checkup: "Checkup", settings: "Settings", version: str | None, json: bool) -> None:
-    from golem.fleet.living import natural_world
     from golem.fleet.venues import embedded, remote
+    from golem.world.keeping import natural_world
 
     def report(row: "Row") -> None:
         if json:

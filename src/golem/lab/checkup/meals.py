@@ -1,16 +1,20 @@
 """Checks of eating, which is the one use of an item that needs no iron and no luck."""
 
+import math
+
 from golem.body import hands, slots
 from golem.core.clock import TICKS_PER_SECOND
+from golem.game.geometry import floor_of
 from golem.game.meals import MAX_FOOD
 from golem.lab.checkup.check import WITH_ERRANDS_SECONDS, check
 from golem.lab.checkup.company import hunt
+from golem.lab.checkup.lanes import LANE_BLOCKS
 from golem.lab.checkup.probe import Probe
 from golem.lab.checkup.verdicts import Skip, expect
 from golem.protocol import inputs
 from golem.skills.eating import best_food
 
-LAP_BLOCKS = 16
+TURNING_BLOCKS = 0.8
 APPETITE_TICKS = 120 * TICKS_PER_SECOND
 
 
@@ -32,11 +36,19 @@ async def _meal(probe: Probe) -> str:
 
 
 async def _run_laps(probe: Probe) -> None:
+    """To and fro in one lane, where it has to dig and build nothing."""
+    body, lane = probe.body, await probe.lane()
     probe.has_run, deadline = True, probe.clock.tick + APPETITE_TICKS
-    ends = [(await probe.lane(blocks)).cells[0] for blocks in (0, LAP_BLOCKS)]
+    ends = [floor_of(lane.cells[-1]), floor_of(lane.cells[0])]
     while probe.mirror.vitals.food >= MAX_FOOD and probe.clock.tick < deadline:
-        await probe.call("navigate_to", position=ends[0])
-        ends.reverse()
+        if body.feet[1] != lane.cells[0][1] or body.distance_to(lane.cells[1]) > LANE_BLOCKS:
+            await probe.call("navigate_to", position=lane.cells[1])
+        if math.dist(body.position, ends[0]) < TURNING_BLOCKS:
+            ends.reverse()
+        body.look_at(ends[0])
+        body.press(inputs.Keys(forward=True, sprint=True))
+        await probe.clock.sleep()
+    body.rest()
 
 
 async def _start_using(probe: Probe) -> str:

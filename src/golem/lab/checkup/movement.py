@@ -5,11 +5,11 @@ gives away where it thinks a player stands and looks: by where a thrown item sta
 """
 
 import math
+from collections.abc import Awaitable, Callable
 
 from golem.body import hands, slots
-from golem.game.geometry import Cell, Vec, centre_of, floor_of, shifted
+from golem.game.geometry import Cell, centre_of, floor_of, shifted
 from golem.lab.checkup.check import WITH_ERRANDS_SECONDS, check
-from golem.lab.checkup.lanes import Lane
 from golem.lab.checkup.presence import require_network
 from golem.lab.checkup.probe import SETTLE_TICKS, Probe
 from golem.lab.checkup.verdicts import expect
@@ -110,34 +110,32 @@ async def _confirm_teleport(probe: Probe) -> str:
     return "The server takes its moves, which it does only after a confirmed spawn."
 
 
-async def _face_away(probe: Probe) -> Lane:
+async def _throw_both_ways(probe: Probe, look_at: Callable[[Cell], Awaitable[object]]) -> str:
+    """One way might be the way that the server had it facing anyhow."""
+    item = await probe.soil()
     lane = await probe.lane()
-    probe.body.look_at(centre_of(shifted(lane.cells[0], *lane.heading.opposite.normal)))
-    await probe.clock.sleep(SETTLE_TICKS)
-    return lane
-
-
-def _expect_along(lane: Lane, start: Vec, end: Vec) -> str:
-    along = sum((b - a) * n for a, b, n in zip(start, end, lane.heading.normal, strict=True))
-    way = lane.heading.name.lower()
-    expect(along >= LEAST_THROW_BLOCKS, f"It looked {way}, but a thrown item did not fly that way.")
-    return f"It looked {way}, and a thrown item flew {way}."
+    first, last = lane.cells[0], lane.cells[-1]
+    for stand, target, way in ((first, last, lane.heading), (last, first, lane.heading.opposite)):
+        await probe.call("navigate_to", position=stand)
+        await probe.clock.sleep(SETTLE_TICKS)
+        await look_at(target)
+        start, end = await probe.throw(item)
+        along = sum((b - a) * n for a, b, n in zip(start, end, way.normal, strict=True))
+        expect(along >= LEAST_THROW_BLOCKS, f"It looked {way.name.lower()}, but threw elsewhere.")
+    return "A thrown item flew where it looked, one way and then the other."
 
 
 @check("Look")
 async def _look(probe: Probe) -> str:
-    item = await probe.soil()
-    lane = await _face_away(probe)
-    probe.body.look_at(centre_of(lane.cells[-1]))
-    return _expect_along(lane, *await probe.throw(item))
+    async def look_at(cell: Cell) -> None:
+        probe.body.look_at(centre_of(cell))
+
+    return await _throw_both_ways(probe, look_at)
 
 
 @check("look_at")
 async def _look_at(probe: Probe) -> str:
-    item = await probe.soil()
-    lane = await _face_away(probe)
-    await probe.call("look_at", position=lane.cells[-1])
-    return _expect_along(lane, *await probe.throw(item))
+    return await _throw_both_ways(probe, lambda cell: probe.call("look_at", position=cell))
 
 
 @check("set_sneak", WITH_ERRANDS_SECONDS)

@@ -30,7 +30,7 @@ async def _mark(probe: Probe) -> str:
     await probe.await_sign(
         lambda: updates.Marked(sent) in probe.tap.heard(updates.Marked), "No answer came."
     )
-    return f"The physics answered after {probe.clock.tick - sent} ticks."
+    return f"The physics answered after {(probe.clock.tick - sent) / TICKS_PER_SECOND:.2f} s."
 
 
 @check("Loaded")

@@ -7,6 +7,7 @@ from golem.body import slots
 from golem.body.entities import Entity
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Failure
+from golem.game.blocks import BLOCK_TAGS, BLOCKS
 from golem.game.geometry import Cell, Vec, shifted
 from golem.lab.checkup.lanes import SEARCH_RADIUS, SOILS, Lane, find_lane
 from golem.lab.checkup.tap import Tap
@@ -14,6 +15,7 @@ from golem.lab.checkup.verdicts import Skip, expect
 from golem.protocol import inputs, updates
 from golem.skills.collecting import collect
 from golem.skills.rereading import reread
+from golem.skills.respect import is_someones
 from golem.tools.toolbox import Toolbox
 
 ANSWER_TICKS = 3 * TICKS_PER_SECOND
@@ -24,6 +26,9 @@ EARNING_TICKS = 150 * TICKS_PER_SECOND
 PROTECTION_BLOCKS = 33
 """The width of the usual spawn protection."""
 ARM_BLOCKS = 3
+TREE_RADIUS = 96
+WOODS = ("oak", "birch", "spruce", "jungle", "acacia", "dark_oak", "cherry", "mangrove", "pale_oak")
+LOGS = tuple(f"{wood}_log" for wood in WOODS)
 
 
 class Probe:
@@ -33,7 +38,9 @@ class Probe:
         self.clock, self.mirror = self.body.clock, self.body.mirror
         self.inventory = self.body.inventory
         self.fed: set[int] = set()
-        self.tried_to_take: set[Cell] = set()
+        self.given_up: set[Cell] = set()
+        """Its blocks that it could not take back."""
+        self.holes_tried: set[Cell] = set()
         self.has_run = False
         self.is_gone = False
         """Whether a row has told of a lost connection."""
@@ -83,8 +90,17 @@ class Probe:
             return item
         raise Skip("It needs a block of soil, and the one that it dug dropped nothing.")
 
+    def nearest_log(self) -> str:
+        body, blocks = self.body, [BLOCKS[log] for log in LOGS]
+        for cell in body.find(blocks, TREE_RADIUS, accept=lambda c: not is_someones(body, c)):
+            return body.block_at(cell).name
+        raise Skip(f"No wild tree stands within {TREE_RADIUS} blocks.")
+
     async def need(self, item: str, count: int = 1) -> None:
+        """Something of wood or stone. Without a tree near, it does not set out to find one."""
         if self.inventory.count(item) < count:
+            if not any(map(self.inventory.count, (*LOGS, *BLOCK_TAGS["planks"]))):
+                self.nearest_log()
             await self.earn(item, "obtain", item=item, count=count)
 
     async def earn(self, what: str, tool: str, **arguments: object) -> None:

@@ -23,8 +23,8 @@ from golem.lab.checkup.verdicts import Row, Skip, Status, hint_for
 from golem.protocol import updates
 from golem.tools.toolbox import Toolbox
 
-TAKING_BACK_SECONDS = 60
-COVERING_SECONDS = 180
+TIDYING_SECONDS = 120
+MISHAPS = ("not_found", "blocked", "unreachable")
 MEDDLING_REFLEXES = ("auto_eat", "armor", "item_collecting", "idle_staring")
 
 Result = TypeVar("Result")
@@ -60,9 +60,9 @@ class Checkup:
             for check in self._checks:
                 self.rows.append(await _judge(probe, check))
                 report(self.rows[-1])
-                await _tidy(probe, tidying.take_back, TAKING_BACK_SECONDS)
-            await _tidy(probe, tidying.cover_holes, COVERING_SECONDS)
-            await _tidy(probe, tidying.take_back, TAKING_BACK_SECONDS)
+                with contextlib.suppress(Failure):
+                    is_last = check is self._checks[-1]
+                    await _bounded(probe, tidying.tidy_up(probe, is_last), TIDYING_SECONDS)
         finally:
             self.leftovers = tidying.leftovers(probe)
             await probe.tools.arbiter.dismiss()
@@ -94,7 +94,7 @@ async def _judge(probe: Probe, check: Check) -> Row:
         return row("skipped", "It is no longer connected.")
     probe.tap.forget()
     try:
-        return row("passed", await _bounded(probe, check.trial(probe), check.seconds))
+        return row("passed", await _bounded(probe, _attempt(probe, check), check.seconds))
     except Skip as skip:
         return row("skipped", str(skip))
     except Failure as failure:
@@ -106,15 +106,19 @@ async def _judge(probe: Probe, check: Check) -> Row:
         return row("failed", str(failure), hint.replace("NAME", probe.body.name))
 
 
+async def _attempt(probe: Probe, check: Check) -> str:
+    """Grass grows and animals walk off, which is not the server's fault unless it goes on."""
+    try:
+        return await check.trial(probe)
+    except Failure as failure:
+        if failure.code not in MISHAPS:
+            raise
+    return await check.trial(probe)
+
+
 def _was_attacked(probe: Probe) -> bool:
     own, blows = probe.mirror.spawned.entity, probe.tap.heard(updates.EntityHurt)
     return any(blow.entity == own and blow.attacker is not None for blow in blows)
-
-
-async def _tidy(probe: Probe, chore: Callable[[Probe], Awaitable[None]], seconds: int) -> None:
-    if not probe.mirror.disconnected:
-        with contextlib.suppress(Failure):
-            await _bounded(probe, chore(probe), seconds)
 
 
 async def _bounded(probe: Probe, work: Awaitable[Result], seconds: int) -> Result:

@@ -7,30 +7,19 @@ from golem.game.recipes import cooking_of
 from golem.game.traits import COLLIDES, FULL_CUBE, has_trait
 from golem.lab.checkup.check import WITH_ERRANDS_SECONDS, check
 from golem.lab.checkup.lanes import SEARCH_RADIUS, find_lane
-from golem.lab.checkup.probe import SETTLE_TICKS, Probe
+from golem.lab.checkup.probe import LOGS, SETTLE_TICKS, Probe
 from golem.lab.checkup.verdicts import Skip, expect
 from golem.protocol import updates
 from golem.skills.prospecting import surface_cell
-from golem.skills.respect import is_someones
 
-WOODS = ("oak", "birch", "spruce", "jungle", "acacia", "dark_oak", "cherry", "mangrove", "pale_oak")
-LOGS = tuple(f"{wood}_log" for wood in WOODS)
-TREE_RADIUS = 96
 SHAFT_BLOCKS = 3
 TUNNEL_BLOCKS = 2
-
-
-def _nearest_log(probe: Probe) -> str:
-    body, blocks = probe.body, [BLOCKS[log] for log in LOGS]
-    for cell in body.find(blocks, TREE_RADIUS, accept=lambda cell: not is_someones(body, cell)):
-        return body.block_at(cell).name
-    raise Skip(f"No wild tree stands within {TREE_RADIUS} blocks.")
 
 
 async def _log(probe: Probe) -> str:
     if log := next(filter(probe.inventory.count, LOGS), None):
         return log
-    log = _nearest_log(probe)
+    log = probe.nearest_log()
     await probe.earn("a log", "harvest_block", block=log)
     return log
 
@@ -46,7 +35,7 @@ async def _expect_gain(probe: Probe, gain: str, tool: str, **arguments: object) 
 
 @check("harvest_block", seconds=150)
 async def _harvest_block(probe: Probe) -> str:
-    log = _nearest_log(probe)
+    log = probe.nearest_log()
     return await _expect_gain(probe, log, "harvest_block", block=log)
 
 
