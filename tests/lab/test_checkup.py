@@ -138,6 +138,18 @@ async def test_sneaking_is_judged_by_the_server_and_not_by_the_tool(check):
     assert having(await check("set_sneak", *kit, ignores=is_sneak), "failed") == ["set_sneak"]
 
 
+async def test_an_animal_in_the_way_is_not_blamed_on_the_server(check):
+    world, intruders = World(FlatTerrain(), seed=1, view_distance=4), ["cow"]
+
+    def step_in(message):
+        if isinstance(message, inputs.UseOnBlock) and intruders:
+            x, y, z = message.position
+            world.run_command(f"summon {intruders.pop()} {x} {y + 1} {z}")
+
+    checkup = await check("UseOnBlock", *DIRT, world=world, ignores=step_in)
+    assert having(checkup, "passed") == ["UseOnBlock"] and not intruders
+
+
 async def test_it_sleeps_and_takes_its_bed_back(check):
     world = World(FlatTerrain(), seed=1, view_distance=4)
     assert having(await check("sleep", *BEDTIME, world=world), "passed") == ["sleep"]

@@ -22,9 +22,9 @@ ACTION_COLUMNS = 24
 PLAN = (
     "{name} joins {place} and tries {count} as an ordinary player. All of them take about five "
     "minutes of game time. On wild land it may say two lines, fell a few trees, dig, mine some "
-    "stone, feed and kill a wild animal or two, hand an owner a block of dirt, and sleep if it is "
-    "night. It leaves builds, chests and kept animals alone, takes back what it places, and covers "
-    "its holes. Ctrl-C stops it."
+    "stone, feed and kill a wild animal or two, hand an owner a block of dirt, and sleep through "
+    "the night. It leaves builds, chests and kept animals alone, takes back what it places, and "
+    "covers its holes. Ctrl-C stops it."
 )
 
 

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from golem.body.body import Body
-from golem.game.geometry import SIDES, Cell, Face, beside, shifted
+from golem.game.geometry import SIDES, Cell, Face, beside, floor_of, shifted
 from golem.game.traits import COLLIDES, FLUID_LEVEL, FULL_CUBE, REPLACEABLE, has_trait
 from golem.skills.prospecting import surface_cell
 
 LANE_BLOCKS = 4
 HEADROOM_BLOCKS = 3
+ELBOW_BLOCKS = 1.5
 SEARCH_RADIUS = 48
 COLUMNS_PER_TICK = 200
 SOILS = {
@@ -60,6 +61,10 @@ def _is_open(body: Body, cell: Cell) -> bool:
         and has_trait(terrain.get(shifted(floor, dy=-1)), FULL_CUBE)
         and all(map(_is_passable, above))
         and not body.permissions.is_refused(floor)
+        and not any(
+            entity.alive and math.dist(entity.position, floor_of(cell)) < ELBOW_BLOCKS
+            for entity in body.mirror.entities.values()
+        )
     )
 
 

@@ -21,10 +21,12 @@ from golem.lab.checkup.probe import Probe
 from golem.lab.checkup.tap import Tap
 from golem.lab.checkup.verdicts import Row, Skip, Status, hint_for
 from golem.protocol import updates
+from golem.skills.describe import entities_near
 from golem.tools.toolbox import Toolbox
 
 TIDYING_SECONDS = 120
 MISHAPS = ("not_found", "blocked", "unreachable")
+CROWD_BLOCKS = 4
 MEDDLING_REFLEXES = ("auto_eat", "armor", "item_collecting", "idle_staring")
 
 Result = TypeVar("Result")
@@ -107,11 +109,12 @@ async def _judge(probe: Probe, check: Check) -> Row:
 
 
 async def _attempt(probe: Probe, check: Check) -> str:
-    """Grass grows and animals walk off, which is not the server's fault unless it goes on."""
+    """Grass grows and animals get in the way, which is not the server's fault unless it goes on."""
     try:
         return await check.trial(probe)
     except Failure as failure:
-        if failure.code not in MISHAPS:
+        is_crowded = any(entity.alive for entity in entities_near(probe.body, CROWD_BLOCKS))
+        if failure.code not in MISHAPS and not (is_crowded and failure.code == "refused"):
             raise
     return await check.trial(probe)
 
