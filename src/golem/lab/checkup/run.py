@@ -116,7 +116,9 @@ async def _attempt(probe: Probe, check: Check) -> str:
         is_crowded = any(entity.alive for entity in entities_near(probe.body, CROWD_BLOCKS))
         if failure.code not in MISHAPS and not (is_crowded and failure.code == "refused"):
             raise
-    return await check.trial(probe)
+        with contextlib.suppress(Skip):  # with no second chance, the first failure stands
+            return await check.trial(probe)
+        raise
 
 
 def _was_attacked(probe: Probe) -> bool:
