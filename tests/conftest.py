@@ -6,6 +6,8 @@ import pytest
 import pytest_asyncio
 from hypothesis import settings
 
+from tests.support.lan import keep_off_the_network
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 PROVIDER_PREFIXES = ("ANTHROPIC_", "OPENAI_", "OLLAMA_", "GOLEM_")
 KEPT_PREFIXES = ("GOLEM_CACHE_DIR", "GOLEM_TEST_")
@@ -26,6 +28,7 @@ def no_provider_settings(monkeypatch, empty_folder):
     for name in list(os.environ):
         if name.upper().startswith(PROVIDER_PREFIXES) and not name.startswith(KEPT_PREFIXES):
             monkeypatch.delenv(name)
+    keep_off_the_network(monkeypatch)
     before = set(os.environ)
     yield
     for name in set(os.environ) - before:  # loading a .env exports its keys

@@ -2,6 +2,7 @@
 
 import pytest
 
+from golem.ability.ranks import Roster
 from golem.body.inventory import OWN_LAYOUT
 from golem.game.geometry import cell_of
 from golem.game.stack import Stack
@@ -75,6 +76,7 @@ async def test_equips_armour_and_the_off_hand():
 
 def with_guest(*setup):
     stage = Stage(START, "give Bot bread 9")
+    stage.tools.actor.roster = Roster(trusted=["Ann"])
     stage.world.join("Ann")
     stage.run(*setup)
     return stage, stage.world.players["Ann"]

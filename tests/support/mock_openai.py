@@ -79,7 +79,7 @@ class MockOpenAI(MockApi):
         new = list(itertools.takewhile(lambda m: m["role"] != "assistant", newest_first))[::-1]
         return Seen(
             [message["content"] for message in new if message["role"] == "tool"],
-            "\n".join(message["content"] for message in new if message["role"] == "user"),
+            "\n".join(_text(message["content"]) for message in new if message["role"] == "user"),
         )
 
     def answer(self, say, body):
@@ -169,6 +169,10 @@ def _check_model(model):
     if model not in MODELS:
         message = f"The model `{model}` does not exist or you do not have access to it."
         raise Refusal(404, message, code="model_not_found")
+
+
+def _text(content):
+    return content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
 
 
 def _check_tools(tools):

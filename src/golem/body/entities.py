@@ -30,6 +30,7 @@ class Entity:
     owner: int | None = None
     stack: Stack | None = None
     velocity: Vec = STILL
+    yaw: float = 0.0
     moved: int = 0
     looks_since: int = 0
     hurt: int = -1
@@ -100,6 +101,7 @@ class Entities(dict[int, Entity]):
             ticks = min(max(tick - entity.moved, 1), STOPPED_AFTER_TICKS)
             entity.velocity = (x1 - x0) / ticks, (y1 - y0) / ticks, (z1 - z0) / ticks
             entity.position, entity.moved = update.position, tick
+            entity.yaw = update.yaw
 
     def apply(self, update: updates.Update, tick: int) -> None:
         match update:
@@ -126,6 +128,7 @@ class Entities(dict[int, Entity]):
         self[number] = Entity(
             number, update.kind, update.position, looks, tick, update.name, update.owner
         )
+        self[number].yaw = update.yaw
         eye, thrown = self._throw
         self[number].unwanted = tick - thrown < THROW_TICKS and math.dist(eye, update.position) < 2
         if (kind := ENTITY_KINDS.get(update.kind)) and kind.hostile:

@@ -63,6 +63,10 @@ class Mirror:
         tick, told = self._time
         return told.day_time + (self.tick - tick) * told.advancing
 
+    @property
+    def time_passes(self) -> bool:
+        return self._time[1].advancing
+
     def apply(self, update: updates.Update) -> None:
         if isinstance(update, updates.Moved):  # nearly every update is one of these two
             self.moved = update

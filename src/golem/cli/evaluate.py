@@ -54,16 +54,19 @@ def evaluate(
     from golem.lab.sweep import sweep
     from golem.lab.task import load_task, task_files
 
-    settings = load_settings(config, faults=parse_fault_flags(fault or ()), data_dir=data_dir)
+    flags = {"faults": parse_fault_flags(fault or ()), "data_dir": data_dir}
+    by_mind = {mind: load_settings(config, mind=mind, **flags) for mind in minds or ()}
+    settings = load_settings(config, **flags)
     tasks = [load_task(path) for path in task_files(paths)]
     minds, version = minds or [settings.mind], common.wire_version_of(wire, wire_version)
     numbers = parse_seeds(seeds) if seeds is not None else [settings.seed]
     if len(tasks) * len(minds) * len(numbers) > MAX_RUNS:
         raise BadInput(f"That is more than {MAX_RUNS:,} runs. Give fewer tasks or seeds.")
+    own = {mind: by_mind.get(mind, settings).of(settings.name) for mind in minds}
     for mind in minds:
-        build_mind(mind, settings, [call for task in tasks for call in task.plan])
+        build_mind(mind, own[mind], [call for task in tasks for call in task.plan])
     runs = [
-        Run(t, m, seed, save, version, settings) for t in tasks for m in minds for seed in numbers
+        Run(t, m, seed, save, version, own[m]) for t in tasks for m in minds for seed in numbers
     ]
     with common.first_run_notice():
         runs[0].terrain().spawn()

@@ -32,8 +32,6 @@ class Narrator:
             self._cost_usd += entry.event.cost_usd
         tellers = (_of_the_mind, _of_the_partner, _of_the_world)
         words, style = next(filter(None, (teller(entry.event) for teller in tellers)), ("", ""))
-        if isinstance(entry.event, events.Heard) and entry.event.sender == entry.character:
-            return  # it was told when it was said
         if words:
             when = f"{clock_face(entry.tick / TICKS_PER_SECOND):>6} "
             who = f"{entry.character} " if entry.character else ""

@@ -23,6 +23,7 @@ from golem.tools.toolbox import STOPPED
 
 NO_GOAL = ("none", "clear", "off")
 REMINDER_TICKS = 30 * TICKS_PER_SECOND
+GOAL_FILE_TICKS = 5 * TICKS_PER_SECOND
 MAX_GOAL_CHARACTERS = 4000
 
 
@@ -36,7 +37,9 @@ class Partner:
         self._thinking: asyncio.Task[None] | None = None
         self._calls: set[asyncio.Task[Outcome]] = set()
         self._next_reminder_tick = 0
+        self._written_goal = life.memory.goal
         life.attention.intercept = self._intercept
+        life.body.listeners.append(self._read)
 
     @property
     def is_idle(self) -> bool:
@@ -52,6 +55,8 @@ class Partner:
                     self._thinking = None
                 if self._mind and self.state == "playing" and not self._thinking:
                     self._thinking = asyncio.create_task(self._mind.live(self.life))
+                if self._body.clock.tick % GOAL_FILE_TICKS == 0:
+                    self._follow_goal_file()
                 await self._body.clock.sleep()
         finally:
             self._interrupt()
@@ -97,13 +102,25 @@ class Partner:
             return Outcome("done", None, f"{outcome.message} It is in {self._keep_picture()}")
         return outcome
 
+    def _read(self, event: events.Event) -> None:
+        if isinstance(event, events.GoalSet | events.GoalEnded):
+            self._written_goal = self.life.memory.goal
+
+    def _follow_goal_file(self) -> None:
+        """A person who edits the goal in the character's memory has set it."""
+        if self._mind and self.state == "playing" and self.life.memory.goal != self._written_goal:
+            written = self._written_goal = self.life.memory.goal
+            text, by = written or (NO_GOAL[0], None)
+            self._set_goal(text, by or CONSOLE.name)
+
     def _keep_picture(self) -> Path:
         path = character_folder(self.life.settings.data_dir, self.name) / "screenshot.png"
         write_whole(path, self._actor.pictures.pop())
         return path.resolve()
 
     def _intercept(self, words: str, speaker: Speaker) -> bool:
-        order, tick = read_order(words, self.name), self._body.clock.tick
+        order = read_order(words, self.name) or read_order(words, self._body.player_name)
+        tick = self._body.clock.tick
         may = speaker.rank == "owner" or (
             speaker.is_trusted and order and order.verb in FOR_THE_TRUSTED
         )

@@ -1,6 +1,7 @@
 """What a model is told: once about itself, and before each decision about its situation."""
 
 from golem.ability.actor import Actor
+from golem.ability.goal import Goal
 from golem.mind.inbox import Batch
 from golem.mind.life import Life
 from golem.skills.perception import perceive
@@ -38,9 +39,14 @@ def resident_rules(life: Life) -> str:
     return "\n\n".join(part.strip() for part in parts if part)
 
 
-def briefing(actor: Actor, news: Batch | None = None, under_way: str = "") -> str:
-    lines = ["No goal."]
-    if goal := actor.open_goal:
+def briefing(
+    actor: Actor, news: Batch | None = None, under_way: str = "", errand: Goal | None = None
+) -> str:
+    """An `errand` is not quoted again, lest it pass for a second request."""
+    lines, goal = ["No goal."], actor.open_goal
+    if goal and goal is errand:
+        lines = [f"Goal: what {goal.by} asked of you."]
+    elif goal:
         lines = [f"Goal: {goal.text}" + (f" (for {goal.by})" if goal.by else "")]
     if under_way:
         lines.append(f"Under way: {under_way}")

@@ -18,16 +18,16 @@ MAX_NAME_CHARACTERS = 32
 
 
 def speaker_of(actor: Actor, heard: Heard) -> Speaker | None:
-    """None for the server, and for the character's own echo."""
+    """None for the server."""
     body = actor.body
-    own = heard.uuid == body.mirror.spawned.uuid if heard.uuid else heard.sender == body.name
-    if heard.sender is None or own:
+    if heard.sender is None:
         return None
     rank = actor.roster.rank_of(heard.sender, heard.uuid)
     if heard.uuid is None and rank != "ignored":  # a command block can take any name
         rank = "stranger"
     name = "".join(c for c in heard.sender if c.isalnum() or c in "_.")[:MAX_NAME_CHARACTERS]
-    return Speaker(name, rank, heard.whisper or names(heard.text, body.name))
+    is_named = names(heard.text, body.name) or names(heard.text, body.player_name)
+    return Speaker(name, rank, heard.whisper or is_named)
 
 
 class Patience:

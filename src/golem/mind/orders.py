@@ -28,7 +28,8 @@ def without_address(text: str, name: str) -> str:
     """ "Hey Clay, stop" and "stop, Clay!" are both "stop"."""
     name = rf"@?{re.escape(name)}(?!\w)"
     text = " ".join(text.split())
-    return re.sub(rf"^((hey|ok),? )?{name}[ ,:!]*|,? {name}[.!?]*$", "", text, flags=re.IGNORECASE)
+    around = rf"^((hey|ok),? )?{name}[ ,:!]*|(?:,|^(?P<word>\w+)) {name}[.!?]*$"
+    return re.sub(around, r"\g<word>", text, flags=re.IGNORECASE)
 
 
 def read_order(text: str, name: str) -> Order | None:

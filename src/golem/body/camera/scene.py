@@ -1,11 +1,10 @@
 """What a picture is drawn from: a copy of the mirror, which the game may then go on changing."""
 
-import math
 from dataclasses import dataclass, field
 
 from golem.body.entities import Entity
 from golem.body.mirror import Mirror
-from golem.game.geometry import Vec, angles_toward
+from golem.game.geometry import Vec
 from golem.game.terrain import Terrain
 
 MAX_FIGURES = 256
@@ -58,7 +57,7 @@ def snapshot(mirror: Mirror, view: View) -> Scene:
     near = [mirror.entities[number] for gap, number in gaps if 0 < gap < view.distance]
     return Scene(
         terrain,
-        tuple(_figure(entity, view.eye) for entity in near[:MAX_FIGURES]),
+        tuple(map(_figure, near[:MAX_FIGURES])),
         mirror.day_time,
         mirror.weather,
         mirror.spawned.dimension,
@@ -66,12 +65,12 @@ def snapshot(mirror: Mirror, view: View) -> Scene:
     )
 
 
-def _figure(entity: Entity, eye: Vec) -> Figure:
+def _figure(entity: Entity) -> Figure:
     looks = entity.looks
     return Figure(
         entity.kind,
         entity.position,
-        _heading(entity, eye),
+        entity.yaw,
         entity.size,
         entity.name if entity.kind == "player" else None,
         entity.stack.item if entity.stack else looks.colour,
@@ -79,11 +78,3 @@ def _figure(entity: Entity, eye: Vec) -> Figure:
         looks.burning,
         looks.sleeping,
     )
-
-
-def _heading(entity: Entity, eye: Vec) -> float:
-    """The way that it last moved. One that has not moved faces the viewer."""
-    east, _, south = entity.velocity
-    if math.hypot(east, south) > 0:
-        return angles_toward((0, 0, 0), entity.velocity)[0]
-    return angles_toward(entity.position, eye)[0]

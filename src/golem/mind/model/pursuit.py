@@ -64,7 +64,7 @@ class Pursuit:
         news = inbox.take()
         self._attach_mandate(news)
         self.conduct.decide()
-        situation = briefing(self._actor, news, self.sleep.under_way)
+        situation = briefing(self._actor, news, self.sleep.under_way, self.errand)
         text = "\n".join(filter(None, [self._note, *self._introductions(news), situation]))
         question = Message("user", text, pictures=tuple(self._actor.pictures))
         is_weighty = news.has(Kind.OWNER, Kind.DEATH, Kind.NEW_GOAL)

@@ -1,6 +1,5 @@
 """The time of day, and how long until that changes things."""
 
-import copy
 import math
 
 from golem.body.mirror import Mirror
@@ -29,10 +28,4 @@ def sky_of(mirror: Mirror) -> Sky | None:
     phase = next(phase for end, phase in _PHASES if tick < end)
     change, change_tick = ("dawn", DAWN_TICK) if phase == "night" else ("dark", DARK_TICK)
     seconds = math.ceil((change_tick - tick) % TICKS_PER_DAY / TICKS_PER_SECOND)
-    return Sky(day + 1, phase, mirror.weather, change, seconds if _time_passes(mirror) else None)
-
-
-def _time_passes(mirror: Mirror) -> bool:
-    later = copy.copy(mirror)
-    later.tick += 1
-    return later.day_time != mirror.day_time
+    return Sky(day + 1, phase, mirror.weather, change, seconds if mirror.time_passes else None)

@@ -36,7 +36,8 @@ IDLE_CHECK_TICKS = 4
 
 async def respawn(actor: Actor) -> str:
     await actor.body.respawn()
-    return f"respawned. The items lie at {list(actor.body.death_site or ())}."
+    site = actor.body.death_site  # none in this dimension, after a death in another
+    return f"respawned. The items lie at {list(site)}." if site else "respawned."
 
 
 def meal_due(actor: Actor) -> str | None:
