@@ -7,7 +7,20 @@ from typing import Annotated
 import typer
 
 from golem import __version__
-from golem.cli import cost, doctor, evaluate, init, server, steer, test_actions, tools, up, world
+from golem.cli import (
+    cost,
+    doctor,
+    evaluate,
+    init,
+    replay,
+    report,
+    server,
+    steer,
+    test_actions,
+    tools,
+    up,
+    world,
+)
 from golem.cli.common import printable
 from golem.core.errors import GolemError
 
@@ -28,6 +41,8 @@ app.command("cost")(cost.cost)
 app.command("server")(server.server)
 app.command("test-actions")(test_actions.test_actions)
 app.command("eval")(evaluate.evaluate)
+app.command("replay")(replay.replay)
+app.command("report")(report.report)
 app.command("world")(world.world)
 app.command("tools")(tools.tools)
 

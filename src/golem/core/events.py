@@ -28,6 +28,10 @@ class RunStarted(_Event, frozen=True):
     paths: dict[str, str] = {}
     faults: dict[str, int | float | list[int]] = {}
     format: int = LOG_FORMAT
+    recipe: dict[str, Any] | None = None
+    """All that it takes to run it again, with no path and no secret."""
+    conditions: dict[str, str | bool] = {}
+    """Those of an experiment that differ from the defaults."""
 
 
 class RunEnded(_Event, frozen=True):
@@ -35,6 +39,27 @@ class RunEnded(_Event, frozen=True):
 
     status: str
     reason: str
+
+
+class Milestone(_Event, frozen=True):
+    """The referee has seen it hold for the first time."""
+
+    name: str
+
+
+class HandedOver(_Event, frozen=True):
+    """What this character let go, another has picked up."""
+
+    to: str
+    item: str
+    count: int
+
+
+class Scored(_Event, frozen=True):
+    """One character's own result, under the run's stance."""
+
+    status: str
+    score: float
 
 
 class CommandRan(_Event, frozen=True):
@@ -193,6 +218,9 @@ class Perished(_Event, frozen=True):
 Event = (
     RunStarted
     | RunEnded
+    | Milestone
+    | HandedOver
+    | Scored
     | CommandRan
     | Joined
     | DimensionChanged

@@ -16,6 +16,8 @@ from golem.core.settings import Settings
 from golem.fleet.character import Character
 from golem.fleet.minds import build_mind
 from golem.fleet.venues import Venue, embedded
+from golem.lab.conditions import Conditions
+from golem.lab.limits import Limits
 from golem.lab.referee import Referee
 from golem.lab.result import Result
 from golem.lab.task import Task
@@ -38,6 +40,10 @@ class Run:
     save: Path | None = None
     wire_version: str | None = None
     settings: Settings = field(default_factory=Settings)
+    conditions: Conditions = field(default_factory=Conditions)
+    limits: Limits = field(default_factory=Limits)
+    allowance_usd: float | None = None
+    """Its share of a sweep's ceiling. A run that this cuts short is an `error`, not a failure."""
 
     @property
     def faults(self) -> Faults:

@@ -1,0 +1,5 @@
+"""`golem replay`."""
+
+
+def replay() -> None:
+    pass

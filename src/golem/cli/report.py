@@ -1,0 +1,5 @@
+"""`golem report`."""
+
+
+def report() -> None:
+    pass
