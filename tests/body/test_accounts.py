@@ -17,7 +17,8 @@ from golem.core.tables.connection import ConnectionSettings
 from golem.fleet.venues import remote
 from golem.protocol import inputs, updates
 from golem.protocol.child import Child
-from tests.support.puppet import UUID, Puppet, Puppets, text
+from tests.support.lan import Lan, announcement, keep_off_the_network
+from tests.support.puppet import UUID, Driver, Puppet, Puppets, text
 
 pytestmark = pytest.mark.wire
 SUPPORT = Path(__file__).parents[1] / "support"
@@ -92,6 +93,23 @@ async def online(monkeypatch):
         "test server", script, receives=dict[str, Any], on_frame=puppets._on_frame
     ) as puppets._child:
         yield puppets
+
+
+@pytest.fixture
+def open_to_lan(monkeypatch):
+    monkeypatch.setenv("GOLEM_TEST_OPEN_TO_LAN", "1")
+    return Lan(keep_off_the_network(monkeypatch))
+
+
+async def test_joins_a_lan_world_without_an_account(open_to_lan, online, tmp_path):
+    open_to_lan.datagrams.append(announcement("Steve - New World", await online.listen("1.21.11")))
+    announcing = asyncio.create_task(open_to_lan.announce())
+    async with remote(Settings(server="lan", data_dir=tmp_path)) as venue:
+        announcing.cancel()
+        bot = Driver(await venue.join("Clay"), lambda: asyncio.sleep(0.05))
+        bot.send(inputs.Chat("hello"))
+        assert (await bot.get(updates.ChatHeard)).text == "unsigned"
+    assert not account_file(tmp_path, "Clay").exists()
 
 
 async def test_plays_in_online_mode_and_signs_every_line(online, tmp_path, capsys, monkeypatch):

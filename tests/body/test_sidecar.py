@@ -259,9 +259,9 @@ async def test_one_characters_end_is_not_anothers(puppets):
     assert (await fine.packet("chat_message"))["message"] == "still here"
 
 
-def encryption(authenticate):
+def broken_encryption():
     fields = {"serverId": "", "publicKey": b"no key", "verifyToken": b"1234"}
-    return "encryption_begin", {**fields, "shouldAuthenticate": authenticate}
+    return "encryption_begin", {**fields, "shouldAuthenticate": False}
 
 
 def login_kick(reason):
@@ -272,16 +272,17 @@ def login_kick(reason):
     ("refusal", "words"),
     [
         (
-            encryption(True),
+            login_kick('{"translate": "multiplayer.disconnect.unverified_username"}'),
             r'online mode.*auth = "microsoft".*online-mode=false',
         ),
-        (encryption(False), "could not go on"),
+        (broken_encryption(), "could not go on"),
         (
             login_kick('{"translate": "multiplayer.disconnect.not_whitelisted"}'),
             "not white-listed on this server.*whitelist add Ada",
         ),
         (login_kick('{"text": "", "extra": ["This server needs §cForge"]}'), "needs Forge.*mods"),
         (login_kick('{"translate": "multiplayer.disconnect.incompatible"}'), "Incompatible"),
+        (login_kick("Do not forget to register"), "register. The server's log"),
         (login_kick("Closed for the night"), "Ada could not join 127.0.0.1:.*night. The server's"),
     ],
 )

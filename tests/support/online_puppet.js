@@ -1,4 +1,5 @@
 // puppet.js in online mode, with a session server of its own on loopback.
+// With GOLEM_TEST_OPEN_TO_LAN it admits those who fail verification, as the game's own server does.
 // It answers each chat message with a system message that says whether the signature is good.
 'use strict'
 
@@ -9,12 +10,13 @@ const { concat } = require('minecraft-protocol/src/transforms/binaryStream')
 const yggdrasil = require('yggdrasil')
 
 const sessionPort = Number(process.env.GOLEM_TEST_SESSION_PORT)
+const unverifiedId = process.env.GOLEM_TEST_OPEN_TO_LAN ? 'f'.repeat(32) : undefined
 const profiles = new Map()
 
 http.createServer(async (request, response) => {
   const query = new URL(request.url, 'http://localhost').searchParams
   if (request.method === 'GET') {
-    const id = profiles.get(query.get('serverId'))
+    const id = profiles.get(query.get('serverId')) ?? unverifiedId
     return response.end(JSON.stringify({ id, name: query.get('username') }))
   }
   const join = JSON.parse(Buffer.concat(await request.toArray()))

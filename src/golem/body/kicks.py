@@ -30,8 +30,8 @@ _VERDICTS = {
     r"online mode|not authenticated|not logged into": Verdict(
         "lasting",
         'Set auth = "microsoft" under [connection] in golem.toml, and sign in with a second '
-        "account that owns the game. On a server of your own, online-mode=false in "
-        "server.properties needs no account; `golem server` starts such a one.",
+        "account that owns the game. No account is needed for a world opened to LAN, for "
+        "`golem server`, or with online-mode=false in server.properties.",
     ),
     r"InsufficientPrivileges|multiplayer is disabled": Verdict(
         "lasting", "Allow multiplayer in the account's Xbox privacy settings."
@@ -57,7 +57,7 @@ _VERDICTS = {
     r"already (connected|online|taken)": Verdict(
         "unknown", "Give the character a name, or an account, that no other player is using."
     ),
-    r"forge|fabric|\bmods?\b": Verdict(
+    r"forge\b|\bfabric\b|\bmods?\b": Verdict(
         "lasting", "Golem joins as a plain client: use a server that requires no mods of players."
     ),
     r"outdated|incompatible": Verdict(

@@ -41,7 +41,7 @@ def _chat_pattern(text: str) -> str:
 
 class ConnectionSettings(Checked):
     auth: Literal["offline", "microsoft"] = "offline"
-    """How a character logs in. Worlds opened to LAN and most servers need "microsoft"."""
+    """How a character logs in. Most servers need "microsoft"; a world opened to LAN does not."""
     account: Annotated[str, AfterValidator(_label)] | None = None
     """The label under which its Microsoft sign-in is kept. By default, the character's name."""
     version: Annotated[str, Field(max_length=32), BeforeValidator(_version)] | None = None

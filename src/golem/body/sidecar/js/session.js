@@ -16,6 +16,7 @@ const CLOSE_LIMIT_MS = 500
 const PACK_ACCEPTED = 3
 const PACK_DOWNLOADED = 4
 const PACK_LOADED = 0
+const UNVERIFIED = /failed to verify username/i
 
 /**
  * @typedef {{name: string, uuid: string, access_token: string, public_key: Uint8Array,
@@ -208,14 +209,17 @@ class Session {
   }
 
   #watchConnection() {
-    const kick = (/** @type {any} */ { reason }) =>
-      this.end(plainText(reason) || 'The server gave no reason', true)
+    // A world opened to LAN asks for an account too, but then lets in whoever has none.
+    const kick = (/** @type {any} */ { reason }) => {
+      const words = plainText(reason) || 'The server gave no reason'
+      const needsAccount = !this.identity && UNVERIFIED.test(words)
+      this.end(needsAccount ? 'The server is in online mode' : words, true)
+    }
     // First, because minecraft-protocol's own listener throws on some reasons.
     this.client.prependListener('disconnect', kick)
     this.on('kick_disconnect', kick)
     let vouching = false
-    this.on('encryption_begin', ({ shouldAuthenticate }) => {
-      if (shouldAuthenticate && !this.identity) this.end('The server is in online mode', true)
+    this.on('encryption_begin', () => {
       vouching = Boolean(this.identity)
     })
     this.on('transfer', ({ host, port }) => this.end(`The server sent us on to ${host}:${port}`))
