@@ -149,3 +149,21 @@ def test_the_data_folder_is_not_guessed():
     Path("golem.toml").write_text('data_dir = "unclosed\n')
     with pytest.raises(BadInput, match=r"golem\.toml"):
         find_data_dir(None, None)
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "folder"),
+    [
+        ("golem.toml", "", ".golem"),
+        ("golem.toml", "sede = 1", ".golem"),
+        ("golem.toml", 'data_dir = "kept"', "kept"),
+        ("golem.toml", 'data_dir = "kept"\nsede = 1', "kept"),
+        (".env", "GOLEM_DATA_DIR=kept", "kept"),
+    ],
+)
+def test_the_data_folder_goes_with_the_settings_and_not_the_terminal(file, text, folder):
+    config = Path("elsewhere/golem.toml")
+    config.parent.mkdir()
+    config.touch()
+    config.with_name(file).write_text(text)
+    assert find_data_dir(config, None) == config.parent / folder

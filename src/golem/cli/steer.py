@@ -115,7 +115,7 @@ def _running(data_dir: Path) -> tuple[list["Client"], list[str]]:
         raise GolemError(
             " ".join(problems)
             or f"No character is running in {data_dir.absolute()}. Start one with `golem up`. "
-            "If one runs, give the same --data-dir, and leave its control.enabled on."
+            "If one runs, use its folder, --config or --data-dir, and leave control.enabled on."
         )
     return [Client(access) for access in running], problems
 

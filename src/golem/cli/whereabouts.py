@@ -32,10 +32,10 @@ def find_data_dir(config: Path | None, flag: Path | None) -> Path:
         return load_settings(config).data_dir
     except GolemError:
         if found := _ASSIGNMENT.search(in_force):
-            return Path(found[1] or found[2] or found[3]).expanduser()
+            return file.parent / Path(found[1] or found[2] or found[3]).expanduser()
         if _MENTION.search(in_force) or (chosen and not file.is_file()):
             raise
-        return DEFAULT_DATA_DIR
+        return file.parent / DEFAULT_DATA_DIR
 
 
 def _rough_text(path: Path) -> str:

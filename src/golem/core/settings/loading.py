@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -10,10 +10,12 @@ from pydantic import ValidationError
 from golem.core.errors import BadInput
 from golem.core.settings import variables
 from golem.core.settings.file import DEFAULT_FILE, read_file
-from golem.core.settings.layers import Layer, checked, nested
+from golem.core.settings.layers import Layer, Stated, checked, nested
 from golem.core.settings.roles import merged_with_roles
 from golem.core.settings.schema import Settings
 from golem.core.validation import explain
+
+DATA_DIR = ("data_dir",)
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,10 @@ def _load(file: Path | None, flags: Mapping[str, object], key_implies_models: bo
     sources = find_sources(file)
     written = read_file(sources.file)
     dotenv = variables.read_env_file(sources.env_file)
+    default = {DATA_DIR: Stated(Settings().data_dir, "data_dir")}
+    base = _beside(sources.file, default | written.shared)
     above = [
-        variables.variable_layer(dotenv),
+        _beside(sources.env_file or Path(), variables.variable_layer(dotenv)),
         variables.variable_layer(variables.real_variables()),
         flag_layer(flags),
     ]
@@ -56,12 +60,19 @@ def _load(file: Path | None, flags: Mapping[str, object], key_implies_models: bo
     # A provider's own key that merely lies about asks for no model. Golem's does.
     is_keyed = key_implies_models and bool(os.environ.get(variables.OWN_KEY, "").strip())
     characters = {
-        name: _settled([written.shared, own, *above], f"The settings of {name}", is_keyed)
+        name: _settled([base, own, *above], f"The settings of {name}", is_keyed)
         for name, own in written.characters.items()
     }
     is_named = any(("name",) in layer for layer in above)
-    shared = _settled([written.shared, *above], "The settings", is_keyed)
+    shared = _settled([base, *above], "The settings", is_keyed)
     return shared.with_characters(characters, cast=[] if is_named else list(characters))
+
+
+def _beside(file: Path, layer: Layer) -> Layer:
+    """So that the same file means the same memories and budgets from any working folder."""
+    if not (stated := layer.get(DATA_DIR)):
+        return layer
+    return layer | {DATA_DIR: replace(stated, value=file.parent / Path(stated.value).expanduser())}
 
 
 def flag_layer(flags: Mapping[str, object]) -> Layer:

@@ -100,7 +100,7 @@ class Settings(Checked):
     protected: Annotated[list[Region], Field(max_length=1000)] = []
     """Boxes that it leaves alone, each as `{ from = [100, 60, -20], to = [130, 90, 15] }`."""
     data_dir: Annotated[Path, AfterValidator(_folder)] = Path(".golem")
-    """The folder for logs, memories and saved worlds."""
+    """The folder for logs, memories and saved worlds. A relative path starts at this file."""
     seed: Seed = 1
     """The embedded world's seed."""
     difficulty: Difficulty = "normal"
