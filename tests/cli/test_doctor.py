@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socketserver
 import threading
@@ -7,8 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from golem.cli.app import app
-from golem.core.node import node_runtime
-from golem.core.node.installed import installed_node, installed_packages
+from golem.core.node import installed_node, installed_packages, node_runtime
+from tests.support.lan import Lan, keep_off_the_network
 from tests.support.mock_anthropic import MockAnthropic
 from tests.support.mock_api import KEY, Refusal, Say
 from tests.support.mock_openai import MockOllama, MockOpenAI
@@ -84,6 +85,20 @@ def test_on_a_server_it_warns_of_downloads_and_of_having_no_owner(doctor, minecr
     assert "Minecraft 1.21.8" in doctor.output
     assert "Set owners = " in troubles["owners"]
     assert not Path("cache").exists()
+
+
+async def test_whoever_opened_the_lan_world_is_the_owner(doctor, monkeypatch):
+    monkeypatch.setattr("golem.body.lan.ROUND_SECONDS", 0.2)
+    lan = Lan(keep_off_the_network(monkeypatch))
+    port = await lan.open("Steve - New World")
+    announcing = asyncio.create_task(lan.announce())
+    _, troubles = await asyncio.to_thread(doctor, "--server", "lan")
+    assert "owners" not in troubles
+    assert "Clay obeys Steve, who opened" in doctor.output
+    _, troubles = await asyncio.to_thread(doctor, "--server", "lan", GOLEM_NAME="Steve")
+    assert "its owner's name" in troubles["owners"]
+    announcing.cancel()
+    lan.close(port)
 
 
 def test_a_server_that_is_too_new_and_a_cache_that_cannot_be_written(doctor, minecraft):

@@ -37,7 +37,8 @@ def doctor(
     elif failed:
         print(f"\nTo mend: {', '.join(dict.fromkeys(failed))}. Then run `golem doctor` again.")
     else:
-        print("\nNothing failed. Start with `golem up`.")
+        flags = " and the same flags" if server or mind or config or data_dir else ""
+        print(f"\nNothing failed. Start with `golem up`{flags}.")
     if failed:
         raise typer.Exit(BadInput.exit_code if "settings" in failed else 1)
 

@@ -11,12 +11,14 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from golem.core.cache import Abandoned, Installation
+from golem.core.cache import Abandoned, Installation, cache_folder
 from golem.core.conda import install_from_conda
 from golem.core.errors import GolemError
 
 SHIPPED_PACKAGE = Path(__file__).parent
 OLDEST_NODE = 22
+NODE_FOLDER = f"node-{OLDEST_NODE}"
+NODE_IN_FOLDER = "node.exe" if os.name == "nt" else "bin/node"
 VERSION_LIMIT_SECONDS = 20
 NPM_CI = (
     "ci",
@@ -67,6 +69,17 @@ async def provide_node() -> NodeRuntime:
         raise
 
 
+def installed_node() -> Path | None:
+    """What `node_runtime` would run, if it has nothing to install for that."""
+    cached = cache_folder() / NODE_FOLDER
+    return _node_on_path() or (cached / NODE_IN_FOLDER if cached.is_dir() else None)
+
+
+def installed_packages() -> Path | None:
+    folder = cache_folder() / _packages_folder(SHIPPED_PACKAGE)
+    return folder if folder.is_dir() else None
+
+
 def _node_on_path() -> Path | None:
     """Some systems package Node without npm, and such a Node does not count."""
     found = shutil.which("node")
@@ -84,16 +97,20 @@ def _node_on_path() -> Path | None:
 
 def _node_from_conda(abandon: threading.Event | None) -> Path:
     prefix = install_from_conda(
-        Installation(f"node-{OLDEST_NODE}", f"Node {OLDEST_NODE}", abandon),
+        Installation(NODE_FOLDER, f"Node {OLDEST_NODE}", abandon),
         f"nodejs {OLDEST_NODE}.*",
         cure=f"Check the network, or put Node {OLDEST_NODE} or later, with npm, on PATH.",
     )
-    return prefix / ("node.exe" if os.name == "nt" else "bin/node")
+    return prefix / NODE_IN_FOLDER
+
+
+def _packages_folder(package: Path) -> str:
+    return f"npm-{hashlib.sha256((package / 'package-lock.json').read_bytes()).hexdigest()[:16]}"
 
 
 def _packages(package: Path, node: Path, abandon: threading.Event | None) -> Path:
-    digest = hashlib.sha256((package / "package-lock.json").read_bytes()).hexdigest()[:16]
-    installation = Installation(f"npm-{digest}", "Mineflayer and its data (600 MB)", abandon)
+    title = "Mineflayer and its data (600 MB)"
+    installation = Installation(_packages_folder(package), title, abandon)
 
     def build(draft: Path) -> None:
         for name in ("package.json", "package-lock.json"):

@@ -7,8 +7,13 @@ import tempfile
 from pathlib import Path
 
 from golem.core.cache import cache_folder
-from golem.core.node import OLDEST_NODE, VERSION_LIMIT_SECONDS
-from golem.core.node.installed import installed_node, installed_packages
+from golem.core.node import (
+    NODE_FOLDER,
+    OLDEST_NODE,
+    VERSION_LIMIT_SECONDS,
+    installed_node,
+    installed_packages,
+)
 from golem.fleet.diagnosis.finding import Finding
 
 DATA_ROOM_MB = 50
@@ -40,7 +45,7 @@ def _node(node: Path) -> Finding:
             [node, "--version"], capture_output=True, timeout=VERSION_LIMIT_SECONDS, check=True
         )
     except (OSError, subprocess.SubprocessError):
-        folder = cache_folder() / f"node-{OLDEST_NODE}"
+        folder = cache_folder() / NODE_FOLDER
         message = f"{node} does not run. Delete {folder}, and Golem will install it again."
         return Finding("node", "failed", message)
     return Finding("node", "ok", f"{answer.stdout.decode(errors='replace').strip()} at {node}.")

@@ -28,12 +28,15 @@ def check_owners(settings: Settings, host_player: str | None) -> list[Finding]:
 
 
 def _owners(own: Settings, host_player: str | None) -> Finding:
-    if own.name.lower() in map(str.lower, own.owners):
+    owners = own.owners or ([host_player] if host_player else [])
+    if own.name.lower() in map(str.lower, owners):
         message = f"{own.name} has its owner's name, and a server admits only one. Change `name`."
         return Finding("owners", "failed", message)
     if own.owners:
         return Finding("owners", "ok", f"{own.name} obeys {', '.join(own.owners)}.")
+    if host_player:
+        return Finding("owners", "ok", f"{own.name} obeys {host_player}, who opened the world.")
     if not own.server:
         return Finding("owners", "ok", f"{own.name} has none, and needs none without a server.")
-    cure = f'Set owners = ["{host_player or "YOUR_MINECRAFT_NAME"}"] at the top of the settings.'
+    cure = 'Set owners = ["YOUR_MINECRAFT_NAME"] at the top of the settings.'
     return Finding("owners", "warning", f"No owner is set for {own.name}. {cure}")

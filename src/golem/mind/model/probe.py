@@ -14,6 +14,7 @@ import msgspec
 from golem.core.errors import GolemError
 from golem.core.tables.model import ModelSettings
 from golem.mind.model.endpoint import PROVIDERS, Endpoint
+from golem.mind.model.setup_faults import bad_key, no_model, unreachable
 
 LIMIT_SECONDS = 3.0
 MAX_ANSWER_BYTES = 2**22
@@ -57,8 +58,7 @@ async def _ask_hosted(endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
     whole = "?limit=1000" if endpoint.provider == "anthropic" else ""
     names = _names((await _fetch(endpoint, http, models + whole)).get("data"), "id")
     if names and endpoint.model not in names and _denies_model(endpoint, entry.get("error")):
-        cure = _suggestion(endpoint, names) or "Check the name, and that your account may use it."
-        raise _no_model(endpoint, cure)
+        raise GolemError(no_model(endpoint, _suggestion(endpoint, names)))
 
 
 def _denies_model(endpoint: Endpoint, error: Any) -> bool:
@@ -76,8 +76,7 @@ async def _ask_ollama(endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
     if shown.status == 404 and re.search(r"model.* not found", str(shown.get("error"))):
         names = _names((await _fetch(endpoint, http, "/api/tags")).get("models"), "name")
         suggestion = _suggestion(endpoint, [name.removesuffix(":latest") for name in names])
-        cure = f"Run `ollama pull {endpoint.model}`, or see `ollama list`."
-        raise _no_model(endpoint, f"{suggestion} {cure}".strip())
+        raise GolemError(no_model(endpoint, suggestion))
 
 
 def _headers(endpoint: Endpoint) -> dict[str, str]:
@@ -99,7 +98,7 @@ async def _fetch(
                 if len(content) > MAX_ANSWER_BYTES:
                     return _Answer()
     except httpx2.ConnectError:
-        raise _unreachable(endpoint) from None
+        raise GolemError(unreachable(endpoint)) from None
     except (httpx2.HTTPError, httpx2.InvalidURL):
         return _Answer()
     try:
@@ -107,7 +106,7 @@ async def _fetch(
     except (msgspec.DecodeError, ValueError, RecursionError):
         return _Answer(reply.status_code)
     if answer.status == 401 and not _RESTRICTED.search(str(answer.body)):
-        raise _bad_key(endpoint)
+        raise GolemError(bad_key(endpoint))
     return answer
 
 
@@ -121,21 +120,3 @@ def _suggestion(endpoint: Endpoint, names: list[str]) -> str:
     if nearest := difflib.get_close_matches(endpoint.model.lower(), names, n=1):
         return f"Did you mean '{endpoint.provider}:{nearest[0]}'?"
     return f"Choose from: {', '.join(names)}." if 0 < len(names) <= MAX_MODELS_SHOWN else ""
-
-
-def _no_model(endpoint: Endpoint, cure: str) -> GolemError:
-    message = f"{endpoint.address} has no model {endpoint.model!r}. {cure}"
-    return GolemError(endpoint.without_secrets(message))
-
-
-def _bad_key(endpoint: Endpoint) -> GolemError:
-    if not endpoint.key:
-        return GolemError(f"{endpoint.address} wants a key. Set {endpoint.key_variable}.")
-    return GolemError(
-        f"{endpoint.address} rejected the key in {endpoint.key_variable}. Set a valid one."
-    )
-
-
-def _unreachable(endpoint: Endpoint) -> GolemError:
-    cure = "Run `ollama serve`, or" if endpoint.provider == "ollama" else "Check the network, and"
-    return GolemError(f"Cannot reach {endpoint.address}. {cure} check {endpoint.url_variable}.")
