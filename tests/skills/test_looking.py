@@ -73,6 +73,14 @@ async def test_a_survey_counts():
     assert "up to [4, 65, 0]" in message
 
 
+async def test_a_survey_gives_no_block_the_name_of_another():
+    blocks = ("oak_log", "birch_log", "chest", "barrel", "iron_ore", "deepslate_iron_ore")
+    stage = Stage(HERE, *(f"setblock {x} 64 3 {block}" for x, block in enumerate(blocks)))
+    message = (await stage.do("survey_area", radius=16)).message
+    for count in ("1 oak_log", "1 birch_log", "1 chest", "1 barrel", "2 iron_ore"):
+        assert count in message
+
+
 @pytest.mark.parametrize("sight", ["exposed", "all"])
 async def test_a_survey_counts_what_a_search_would_find(sight):
     stage = Stage(terrain=NaturalTerrain(2), sight=sight, view_distance=2)

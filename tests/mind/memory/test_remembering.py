@@ -57,6 +57,15 @@ async def test_idling_and_a_models_errors_leave_nothing_to_sum_up(tmp_path):
     assert "529" not in str(everything_in(tmp_path))
 
 
+async def test_words_that_code_answers_do_not_fill_the_journal(tmp_path):
+    async with awake(tmp_path) as stage:
+        stage.hear("Alex", "Bot, status")
+        stage.body.record(events.Told("resume"))
+        stage.body.record(events.Told("The stop sign is crooked"))
+    written = str(everything_in(tmp_path))
+    assert ("status" in written, "resume" in written, "crooked" in written) == (False, False, True)
+
+
 async def test_the_ignored_its_echo_and_a_strangers_words_leave_no_trace(tmp_path):
     async with awake(tmp_path) as stage:
         stage.hear("Troll", "hello")

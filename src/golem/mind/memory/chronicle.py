@@ -16,6 +16,7 @@ from golem.mind.memory.players import Players, plain_name
 from golem.mind.memory.records import Death
 from golem.mind.memory.survey import Survey
 from golem.mind.memory.wording import MAX_SPEECH_CHARACTERS, one_line, quote
+from golem.mind.orders import read_order
 
 MAX_CALL_CHARACTERS = 100
 MAX_OUTCOME_CHARACTERS = 200
@@ -44,7 +45,7 @@ class Chronicle:
                 self._meet(player, uuid_of(self._actor, player))
             case events.ToolCalled() | events.ToolFinished():
                 self._work(event)
-            case events.Told(text):
+            case events.Told(text) if not self._is_order(text):
                 self._journal.write(f"An owner said from outside the game: {quote(text)}")
             case events.DimensionChanged(dimension):
                 self._journal.write(f"Entered {dimension}.")
@@ -86,11 +87,15 @@ class Chronicle:
 
     def _hear(self, event: events.Heard, sender: str) -> None:
         rank = self._meet(sender, event.uuid)
-        if rank in TRUSTED:
+        if rank in TRUSTED and not self._is_order(event.text):
             verb = "whispered" if event.whisper else "said"
             line = f"{plain_name(sender)} ({rank}) {verb}: {quote(event.text)}"
             self._players.add(sender, "Said", f"{self._journal.today} {line}")
             self._journal.write(line)
+
+    def _is_order(self, text: str) -> bool:
+        """Such as "status". Code answers those, and a goal gets an entry of its own."""
+        return read_order(text, self._actor.body.name) is not None
 
     def _meet(self, player: str, uuid: str | None) -> Rank:
         body = self._actor.body

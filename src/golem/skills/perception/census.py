@@ -17,7 +17,7 @@ from golem.skills.describe import clipped, entities_near
 from golem.skills.perception.bearings import block_sighting, direction_to
 from golem.skills.perception.landmarks import RESOURCES, STATIONS, Kinds
 from golem.skills.perception.prose import some, told
-from golem.skills.prospecting import surface_cell
+from golem.skills.prospecting import forms_of, surface_cell
 
 MOST_LISTED = 12
 MOST_BIOMES = 4
@@ -62,9 +62,11 @@ def count_blocks(body: Body, radius: int) -> NDArray[np.intp]:
 
 
 def _tally(body: Body, radius: int, counts: NDArray[np.intp], groups: list[Kinds]) -> str:
+    """Each block of a group has its own count, since one name would misstate the others."""
     entries = [
         f"{total} {told(block_sighting(body, cell))}"
-        for kinds in groups
+        for group in groups
+        for kinds in dict.fromkeys(forms_of(b.name.removeprefix("deepslate_")) for b in group)
         if (total := sum(counts.item(block.id) for block in kinds))
         for cell in body.find(kinds, radius)
     ]
