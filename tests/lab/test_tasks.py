@@ -119,7 +119,7 @@ async def test_a_command_that_fails_is_reported(play):
     ("right", "wrong", "hint"),
     [
         ('item = "iron_pickaxe" }]', 'item = "iron_pikaxe" }]', "iron_pickaxe"),
-        ("time_limit", "timelimit", "time_limit"),
+        ("time_limit", "time_limt", "time_limit"),
         ('"inventory"', '"inventroy"', "inventory"),
         ('"obtain"', '"optain"', "obtain"),
         ("count = 1", "cuont = 1", "count"),

@@ -2,9 +2,17 @@
 
 import math
 from collections.abc import Iterable
-from typing import Annotated, Literal, Protocol, Self
+from typing import Annotated, Any, Literal, Protocol, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
 
 from golem.ability.arguments import BlockId, Count, Duration, ItemId, Position
 from golem.core.clock import TICKS_PER_SECOND
@@ -17,6 +25,9 @@ from golem.game.shelter import is_sheltered
 from golem.game.terrain import Terrain
 
 MAX_WATCHED_BLOCKS = 128**3
+
+Period = Annotated[Duration, PlainSerializer(lambda ticks: f"{ticks}t", when_used="json")]
+"""A duration that is written out in a form that reads back."""
 
 
 class Facts(Protocol):
@@ -38,12 +49,25 @@ class Facts(Protocol):
     def kicked(self) -> bool: ...
     @property
     def last_outcome(self) -> Outcome | None: ...
+    @property
+    def gave_up(self) -> bool: ...
     def count(self, item: str) -> int: ...
     def changed(self, low: Cell, high: Cell) -> bool: ...
     def has_script(self, name: str) -> bool: ...
 
 
-class Inventory(Checked):
+class _Predicate(Checked):
+    type: str
+    agent: Annotated[str, Field(max_length=64)] | None = None
+    """In a task with several agents: the one that it is judged on."""
+
+    @model_serializer(mode="wrap")
+    def _with_type(self, write: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Even where defaults are left out."""
+        return {"type": self.type, **write(self)}
+
+
+class Inventory(_Predicate):
     type: Literal["inventory"] = "inventory"
     item: ItemId
     count: Count = 1
@@ -55,7 +79,7 @@ class Inventory(Checked):
         return f"{self.count} {self.item} in the inventory"
 
 
-class Near(Checked):
+class Near(_Predicate):
     type: Literal["near"] = "near"
     position: Position
     radius: Annotated[float, Field(ge=0)]
@@ -71,7 +95,7 @@ def _as_in_commands(value: object) -> object:
     return str(value).lower() if isinstance(value, int) else value
 
 
-class BlockAt(Checked):
+class BlockAt(_Predicate):
     type: Literal["block"] = "block"
     position: Position
     block: BlockId
@@ -92,7 +116,7 @@ class BlockAt(Checked):
         return f"{self.block}{pairs and f'[{pairs}]'} at {list(self.position)}"
 
 
-class Said(Checked):
+class Said(_Predicate):
     type: Literal["said"] = "said"
     includes: Annotated[str, Field(min_length=1, max_length=256)]
 
@@ -103,9 +127,9 @@ class Said(Checked):
         return "the right words in chat"  # the words may be the answer to a question
 
 
-class Elapsed(Checked):
+class Elapsed(_Predicate):
     type: Literal["elapsed"] = "elapsed"
-    at_least: Duration
+    at_least: Period
 
     def holds(self, facts: Facts) -> bool:
         return facts.elapsed_ticks >= self.at_least
@@ -114,7 +138,7 @@ class Elapsed(Checked):
         return f"{self.at_least / TICKS_PER_SECOND:g} s gone by"
 
 
-class Sheltered(Checked):
+class Sheltered(_Predicate):
     type: Literal["sheltered"] = "sheltered"
 
     def holds(self, facts: Facts) -> bool:
@@ -130,7 +154,7 @@ def _plain_name(name: str) -> str:
     return name
 
 
-class ScriptExists(Checked):
+class ScriptExists(_Predicate):
     type: Literal["script_exists"] = "script_exists"
     name: Annotated[str, Field(max_length=100), AfterValidator(_plain_name)]
 
@@ -141,7 +165,7 @@ class ScriptExists(Checked):
         return f"a script named {self.name}"
 
 
-class Befell(Checked):
+class Befell(_Predicate):
     type: Literal["died", "hurt", "kicked"]
 
     def holds(self, facts: Facts) -> bool:
@@ -151,7 +175,17 @@ class Befell(Checked):
         return {"died": "a death", "hurt": "damage taken", "kicked": "a kick"}[self.type]
 
 
-class LastOutcome(Checked):
+class GaveUp(_Predicate):
+    type: Literal["gave_up"] = "gave_up"
+
+    def holds(self, facts: Facts) -> bool:
+        return facts.gave_up
+
+    def __str__(self) -> str:
+        return "giving up"
+
+
+class LastOutcome(_Predicate):
     type: Literal["outcome"] = "outcome"
     status: Status | None = None
     code: Code | None = None
@@ -171,7 +205,7 @@ class LastOutcome(Checked):
         return " ".join(filter(None, ("a call that ended", self.status, self.code, words)))
 
 
-class Changed(Checked):
+class Changed(_Predicate):
     type: Literal["changed"] = "changed"
     start: Position = Field(alias="from")
     end: Position = Field(alias="to")
@@ -205,6 +239,7 @@ Predicate = Annotated[
     | Sheltered
     | ScriptExists
     | Befell
+    | GaveUp
     | LastOutcome
     | Changed,
     Field(discriminator="type"),

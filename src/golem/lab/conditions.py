@@ -3,9 +3,9 @@
 from typing import Literal
 
 from golem.core.validation import Checked
+from golem.mind.terms import Remembering
 from golem.tools.catalogue import Toolset
 
-Remembering = Literal["none", "plan", "full"]
 Stance = Literal["neutral", "collaborative", "competitive"]
 
 

@@ -1,142 +1,182 @@
-"""Runs a task's commands and judges its predicates, on the server's own state."""
+"""Judges a task's predicates on the server's state, and scores the agents under a stance."""
 
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-import numpy as np
+from golem.ability.predicates import Predicate
+from golem.core.events import RunEnded, Scored
+from golem.core.log import Recorder
+from golem.lab.conditions import Stance
+from golem.lab.demands import Demand, demands
+from golem.lab.dossier import Dossier
+from golem.lab.milestones import Mark, Milestones
+from golem.lab.task import Agent, Task
 
-from golem.ability.predicates import BlockAt, Changed, Predicate
-from golem.core import events
-from golem.core.log import Entry
-from golem.core.outcome import Outcome
-from golem.game.geometry import Cell, Vec, floor_of
-from golem.game.terrain import States, Terrain
-from golem.game.traits import BLOCK_ID, EMPTY, TRAITS
-from golem.lab.task import BOT, Task
-from golem.protocol.commands import parse_command
-from golem.world.commands import CommandFailed, NothingChanged
-from golem.world.player import Player
-from golem.world.world import World
+MAX_MISSING_SHOWN = 5
+ALL_HOLD = RunEnded("success", "Every condition holds.")
 
-KINDS: States = np.where(TRAITS & EMPTY, 0, BLOCK_ID).astype(np.uint16)
-"""Cave air is air."""
+
+@dataclass(eq=False)
+class Standing:
+    """How one agent is doing. One without `success` is a helper: its goal is the others'."""
+
+    dossier: Dossier
+    success: list[Demand]
+    fail: list[Demand]
+    milestones: Milestones
+    met: bool = False
+    """Its predicates have held together, which nothing but a `fail` predicate takes back."""
+    ruled_out: str | None = None
+
+    @property
+    def is_out(self) -> bool:
+        return bool(self.ruled_out or self.dossier.stopped)
+
+    @property
+    def has_won(self) -> bool:
+        return self.met and not self.ruled_out
+
+    @property
+    def failure(self) -> str | None:
+        return self.ruled_out or (None if self.met else self.dossier.stopped)
 
 
 class Referee:
-    """It is the `Facts` that predicates are judged on. They count from the end of the set-up."""
+    def __init__(
+        self,
+        task: Task,
+        agents: Sequence[tuple[Agent, Dossier]],
+        stance: Stance,
+        recorder: Callable[[str], Recorder],
+    ) -> None:
+        self._task, self._stance, self._is_named = task, stance, bool(task.agents)
+        self._by_name = {dossier.name.lower(): dossier for _, dossier in agents}
+        self.standings = [self._enter(agent, own, recorder(own.name)) for agent, own in agents]
+        self._principals = [standing for standing in self.standings if standing.success]
 
-    def __init__(self, task: Task, world: World, name: str, scripts: Path) -> None:
-        self.record: Callable[[events.Event], None] = lambda _: None
-        self.last_outcome: Outcome | None = None
-        self._task, self._world, self._name, self._scripts = task, world, name, scripts
-        self._is_set_up = False
-        self._started: int | None = None
-        self._due = sorted(task.world.events, key=lambda happening: happening.at)
-        self._deaths, self._damage = 0, 0.0
-        self._before: dict[tuple[Cell, Cell], States] = {}
-        self._verdicts: dict[tuple[Cell, Cell], tuple[int, bool]] = {}
+    def unmet(self, standing: Standing) -> list[Predicate]:
+        """As that agent's mind is told of them."""
+        return [demand.shown(standing.dossier) for demand in self._missing(standing)]
 
-    def before_tick(self) -> None:
-        if not self._is_set_up and self._name in self._world.players:
-            self._set_up()
-        while self._started is not None and self._due and self._due[0].at <= self.elapsed_ticks:
-            self._run(self._due.pop(0).run)
+    def verdict(self, is_time_up: bool) -> RunEnded | None:
+        """Call on every tick."""
+        is_eventful = is_time_up
+        for standing in self.standings:
+            standing.milestones.look()
+            self._judge(standing)
+            is_eventful = is_eventful or standing.met or standing.is_out
+        if not is_eventful:
+            return None
+        if self._stance == "competitive" and len(self.standings) > 1:
+            return self._race(is_time_up)
+        return (
+            self._together(is_time_up)
+            if self._stance == "collaborative"
+            else self._apart(is_time_up)
+        )
 
-    def read(self, entry: Entry) -> None:
-        if isinstance(entry.event, events.ToolFinished):
-            self.last_outcome = entry.event.outcome
-
-    def start(self) -> None:
-        """The task's time runs from here: the character has joined and can see."""
-        self._started = self._world.age
-
-    def unmet(self) -> list[Predicate]:
-        return [predicate for predicate in self._task.success if not predicate.holds(self)]
-
-    def verdict(self) -> events.RunEnded | None:
-        for failure in self._task.fail:
-            if failure.holds(self):
-                return events.RunEnded("failed", f"Ruled out by the task: {failure}.")
-        for predicate in self._task.success:
-            if not predicate.holds(self):
-                break
+    def scores(self, ending: RunEnded) -> list[Scored]:
+        """In the order of `standings`."""
+        if self._stance == "collaborative" or len(self.standings) == 1:
+            statuses = [ending.status] * len(self.standings)
+        elif self._stance == "competitive" and ending.status == "success":
+            statuses = ["success" if s.has_won else "failed" for s in self.standings]
         else:
-            return events.RunEnded("success", "Every condition holds.")
-        if self.kicked:
-            return events.RunEnded("failed", f"Kicked: {self._player.kick_reason}")
-        if self.elapsed_ticks >= self._task.time_limit:
-            missing = "; ".join(map(str, self.unmet()[:5]))
-            return events.RunEnded("timeout", f"Time ran out without {missing}.")
-        return None
+            statuses = [self._own_status(standing) for standing in self.standings]
+        sharers = statuses.count("success") if self._stance == "competitive" else 1
+        return [Scored(s, 1 / sharers if s == "success" else 0.0) for s in statuses]
 
-    def _set_up(self) -> None:
-        self._is_set_up = True
-        self._run(self._task.world.setup)
-        self._deaths, self._damage = self._player.deaths, self._player.damage_taken
-        for predicate in (*self._task.success, *self._task.fail):
-            if isinstance(predicate, BlockAt):
-                self._world.load_box(predicate.position, predicate.position)
-            elif isinstance(predicate, Changed):
-                self._world.load_box(*predicate.box)
-                self._before[predicate.box] = self._kinds(*predicate.box)
+    def _enter(self, agent: Agent, own: Dossier, record: Recorder) -> Standing:
+        task, by_name = self._task, self._by_name
+        # In a race, what any agent could fulfil for all would have no winner.
+        sharers = [own] if self._stance == "competitive" else list(by_name.values())
+        success = demands(task.success, sharers, by_name) + demands(agent.success, [own], by_name)
+        fail = demands(task.fail, sharers, by_name) + demands(agent.fail, [own], by_name)
+        marks: list[Mark] = [
+            (m.name, demands(m.predicates, [own], by_name)) for m in task.milestones
+        ]
+        marks = [mark for mark in marks if any(own in demand.subjects for demand in mark[1])]
+        for demand in success:
+            if own in demand.subjects:
+                marks.append((str(demand.predicate), [Demand(demand.predicate, (own,))]))
+            elif demand.predicate in agent.success:
+                marks.append((demand.describe(own), [demand]))
+        return Standing(own, success, fail, Milestones(own, marks, record))
 
-    def _run(self, commands: Iterable[str]) -> None:
-        for command in (text.replace(BOT, self._name) for text in commands):
-            try:
-                if box := parse_command(command).box(floor_of(self._world.spawn)):
-                    self._world.load_box(*box)
-                self.record(events.CommandRan(command, self._world.run_command(command)))
-            except CommandFailed as failure:
-                failed = not isinstance(failure, NothingChanged)
-                self.record(events.CommandRan(command, str(failure), failed))
+    def _judge(self, standing: Standing) -> None:
+        dossier = standing.dossier
+        if standing.ruled_out:
+            return
+        for demand in standing.fail:
+            if demand.holds():
+                standing.ruled_out = f"Ruled out by the task: {demand.describe(dossier)}."
+                return
+        if standing.success and not standing.met:
+            self._look_for_success(standing)
+        if dossier.player.kick_reason is not None:
+            dossier.stopped = f"Kicked: {dossier.player.kick_reason}"
 
-    def _kinds(self, low: Cell, high: Cell) -> States:
-        return KINDS[self.terrain.patch(low, high).states]
+    def _look_for_success(self, standing: Standing) -> None:
+        # `finish` is accepted only while all hold, which may be between two of our looks.
+        if standing.dossier.finished or all(map(Demand.holds, standing.success)):
+            standing.met = True
+            standing.milestones.look(at_all=True)
+        elif standing.dossier.stopped and self._stance != "collaborative":
+            standing.ruled_out = (
+                standing.dossier.stopped
+            )  # only in a team can others make up for it
 
-    @property
-    def _player(self) -> Player:
-        return self._world.players[self._name]
+    def _apart(self, is_time_up: bool) -> RunEnded | None:
+        if not is_time_up and not all(s.met or s.is_out for s in self._principals):
+            return None
+        if failed := next((s for s in self.standings if s.failure), None):
+            return self._failed(failed)
+        return ALL_HOLD if all(s.met for s in self._principals) else self._timeout()
 
-    @property
-    def terrain(self) -> Terrain:
-        return self._world.terrain
+    def _together(self, is_time_up: bool) -> RunEnded | None:
+        if ruled_out := next((s for s in self.standings if s.ruled_out), None):
+            return self._failed(ruled_out)
+        if all(s.met for s in self._principals):
+            return ALL_HOLD
+        if all(s.is_out or s.dossier.finished for s in self.standings):
+            return self._failed(next(s for s in self._principals if not s.met))
+        return self._timeout() if is_time_up else None
 
-    @property
-    def position(self) -> Vec:
-        return self._player.position
+    def _race(self, is_time_up: bool) -> RunEnded | None:
+        if winners := [s.dossier.name for s in self._principals if s.has_won]:
+            return RunEnded("success", f"First to meet the conditions: {', '.join(winners)}.")
+        if all(s.is_out for s in self._principals):
+            return self._failed(self._principals[0])
+        return self._timeout() if is_time_up else None
 
-    @property
-    def elapsed_ticks(self) -> int:
-        return 0 if self._started is None else self._world.age - self._started
+    def _own_status(self, standing: Standing) -> str:
+        if standing.failure:
+            return "failed"
+        if standing.success:
+            return "success" if standing.met else "timeout"
+        served = {self._own_status(principal) for principal in self._principals}
+        return next(status for status in ("failed", "timeout", "success") if status in served)
 
-    @property
-    def said(self) -> Iterable[str]:
-        return self._player.said
+    def _missing(self, standing: Standing) -> list[Demand]:
+        if not standing.success:
+            return [demand for other in self._principals for demand in self._missing(other)]
+        if standing.met:
+            return []
+        return [demand for demand in standing.success if not demand.holds()]
 
-    @property
-    def deaths(self) -> int:
-        return self._player.deaths - self._deaths if self._is_set_up else 0
+    def _failed(self, standing: Standing) -> RunEnded:
+        name = f"{standing.dossier.name}: " if self._is_named else ""
+        return RunEnded("failed", f"{name}{standing.failure}")
 
-    @property
-    def died(self) -> bool:
-        return self.deaths > 0
+    def _timeout(self) -> RunEnded:
+        missing = dict.fromkeys(
+            str(demand.predicate) + self._whose(demand)
+            for standing in self._principals
+            for demand in self._missing(standing)
+        )
+        shown = "; ".join(list(missing)[:MAX_MISSING_SHOWN])
+        return RunEnded("timeout", f"Time ran out without {shown}.")
 
-    @property
-    def hurt(self) -> bool:
-        return self._player.damage_taken > self._damage
-
-    @property
-    def kicked(self) -> bool:
-        return self._player.kick_reason is not None
-
-    def count(self, item: str) -> int:
-        return self._player.count(item)
-
-    def changed(self, low: Cell, high: Cell) -> bool:
-        revision, box = self._world.terrain.revision, (low, high)
-        if self._verdicts.get(box, (None,))[0] != revision:
-            self._verdicts[box] = revision, not np.array_equal(self._kinds(*box), self._before[box])
-        return self._verdicts[box][1]
-
-    def has_script(self, name: str) -> bool:
-        return (self._scripts / f"{name}.shem").is_file()
+    def _whose(self, demand: Demand) -> str:
+        is_ones_own = self._is_named and len(demand.subjects) == 1
+        return f" ({demand.subjects[0].name})" if is_ones_own else ""

@@ -8,6 +8,26 @@ from golem.core.outcome import Outcome
 from golem.tools.toolbox import CUT_SHORT
 
 
+class AgentResult(msgspec.Struct):
+    """`score` lies between 0 and 1, and follows the run's stance."""
+
+    name: str
+    mind: str
+    status: str = "error"
+    score: float = 0.0
+    decisions: int = 0
+    cost_usd: float = 0.0
+
+    def read(self, event: events.Event) -> None:
+        match event:
+            case events.ToolCalled():
+                self.decisions += 1
+            case events.ModelAnswered(cost_usd=cost):
+                self.cost_usd += cost
+            case events.Scored(status, score):
+                self.status, self.score = status, score
+
+
 class Result(msgspec.Struct):
     """`status` is success, failed, timeout or error, and `reason` says why."""
 
@@ -26,8 +46,15 @@ class Result(msgspec.Struct):
     last_outcome: Outcome | None = None
     reason: str = ""
     warnings: list[str] = []
+    conditions: dict[str, str | bool] = {}
+    """Those that differ from the defaults."""
+    agents: list[AgentResult] = []
+    """Empty unless the task has `[[agents]]`. The figures above are their sums."""
 
     def read(self, entry: Entry) -> None:
+        for agent in self.agents:
+            if agent.name == entry.character:
+                agent.read(entry.event)
         match entry.event:
             case events.ToolCalled():
                 self.decisions += 1

@@ -1,37 +1,33 @@
 """The task file: a world, a goal in words, and the predicates that score it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
-from golem.ability.arguments import Duration
-from golem.ability.predicates import Predicate
+from golem.ability.predicates import Period, Predicate
 from golem.core.clock import TICKS_PER_MINUTE
-from golem.core.errors import BadInput, unknown_name
+from golem.core.errors import BadInput, quoted, unknown_name
 from golem.core.faults import NO_FAULTS, Faults
+from golem.core.players import player_name
 from golem.core.settings import Difficulty
 from golem.core.toml import read_toml
-from golem.core.validation import Checked, explain
+from golem.core.validation import Checked, explain, given_twice, spelled_as
+from golem.lab.limits import Limits, TimeLimit
 from golem.mind.scripted import Call
 from golem.protocol.commands import parse_command
 from golem.tools.catalogue import Toolset
 
 TASK_FORMAT = 1
 BOT = "{bot}"
-MAX_TICKS = 100 * 60 * TICKS_PER_MINUTE
+MAX_AGENTS = 16
+MAX_MILESTONES = 100
 
 
 def _command(text: str) -> str:
     parse_command(text.replace(BOT, "Bot"))
     return text
-
-
-def _within_limits(ticks: int) -> int:
-    if not 0 < ticks <= MAX_TICKS:
-        raise BadInput("A time limit lies between 1t and 100h.")
-    return ticks
 
 
 def _known_format(version: int) -> int:
@@ -40,11 +36,43 @@ def _known_format(version: int) -> int:
     return version
 
 
-Commands = list[Annotated[str, AfterValidator(_command)]]
+def _listed(value: object) -> object:
+    """One of a kind needs no brackets."""
+    return [value] if isinstance(value, str | Mapping) else value
+
+
+def _named(value: object) -> object:
+    """`[agents.Ann]` stands for `[[agents]]` with that name."""
+    if isinstance(value, Mapping) and all(isinstance(table, Mapping) for table in value.values()):
+        return [{"name": name, **table} for name, table in value.items()]
+    return _listed(value)
+
+
+Commands = Annotated[list[Annotated[str, AfterValidator(_command)]], BeforeValidator(_listed)]
+Predicates = Annotated[list[Predicate], Field(max_length=5000), BeforeValidator(_listed)]
+Title = Annotated[str, Field(min_length=1, max_length=200)]
+Words = Annotated[str, Field(max_length=4000)]
+
+
+class _Table(Checked):
+    synonyms: ClassVar[dict[str, str]] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _usual_words(cls, table: Any) -> Any:
+        if not isinstance(table, Mapping):
+            return table
+        usual = {}
+        for written, value in table.items():
+            key = cls.synonyms.get(spelled_as(str(written), cls.synonyms) or "", written)
+            if key in usual:
+                raise given_twice(key)
+            usual[key] = value
+        return usual
 
 
 class Happening(Checked):
-    at: Duration
+    at: Period
     run: Commands
 
 
@@ -57,17 +85,90 @@ class Setting(Checked):
     faults: Faults = NO_FAULTS
 
 
-class Task(Checked):
+class Agent(_Table):
+    """What it has of its own. The task's goal, set-up and predicates are its too."""
+
+    synonyms = {"model": "mind"}
+
+    name: Annotated[str, AfterValidator(player_name)]
+    goal: Words = ""
+    setup: Commands = []
+    success: Predicates = []
+    fail: Predicates = []
+    plan: list[Call] | None = None
+    mind: Annotated[str, Field(min_length=1, max_length=220)] | None = None
+    toolset: Toolset | None = None
+
+
+class Milestone(_Table):
+    """Reached when its predicates first hold together. It is recorded, and scores nothing."""
+
+    synonyms = dict.fromkeys(("when", "success"), "predicates")
+
+    name: Title
+    predicates: Annotated[Predicates, Field(min_length=1)]
+
+
+class Task(_Table):
+    synonyms = {"agent": "agents", "milestone": "milestones"}
+
     format: Annotated[int, AfterValidator(_known_format)] = TASK_FORMAT
-    name: Annotated[str, Field(min_length=1, max_length=200)]
-    goal: Annotated[str, Field(min_length=1, max_length=4000)]
-    time_limit: Annotated[Duration, AfterValidator(_within_limits)] = 20 * TICKS_PER_MINUTE
+    name: Title
+    goal: Words = ""
+    time_limit: TimeLimit = 20 * TICKS_PER_MINUTE
+    limits: Limits = Limits()
     toolset: Toolset = "full"
     reflexes: bool = True
-    success: Annotated[list[Predicate], Field(min_length=1, max_length=5000)]
-    fail: Annotated[list[Predicate], Field(max_length=5000)] = []
+    success: Predicates = []
+    fail: Predicates = []
     plan: list[Call] = []
     world: Setting = Setting()
+    agents: Annotated[list[Agent], Field(max_length=MAX_AGENTS), BeforeValidator(_named)] = []
+    milestones: Annotated[
+        list[Milestone], Field(max_length=MAX_MILESTONES), BeforeValidator(_named)
+    ] = []
+
+    @property
+    def predicates(self) -> list[Predicate]:
+        """Every one that is judged, for whatever purpose."""
+        tables: list[Task | Agent] = [self, *self.agents]
+        scoring = [p for table in tables for p in (*table.success, *table.fail)]
+        return scoring + [p for milestone in self.milestones for p in milestone.predicates]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        aimless = [agent.name for agent in self.agents if not agent.goal]
+        if not self.goal and aimless:
+            raise BadInput(f"goal is missing. Give {aimless[0]} one, or the task one for all.")
+        if not self.goal and not self.agents:
+            raise BadInput("goal is missing.")
+        if not self.success and not any(agent.success for agent in self.agents):
+            raise BadInput("success is missing or empty. Give at least one predicate.")
+        if self.limits.time and "time_limit" in self.model_fields_set:
+            raise BadInput("time_limit and limits.time are the same limit. Remove one.")
+        _require_distinct("agents", (agent.name for agent in self.agents))
+        _require_distinct("milestones", (milestone.name for milestone in self.milestones))
+        self._require_known_agents()
+        return self
+
+    def _require_known_agents(self) -> None:
+        names = {agent.name.lower(): agent.name for agent in self.agents}
+        for name in (p.agent for p in self.predicates if p.agent is not None):
+            if not names:
+                raise BadInput(
+                    f"A predicate names the agent {quoted(name)}, but there are no [[agents]]. "
+                    "Add them, or remove that key."
+                )
+            if name.lower() not in names:
+                raise unknown_name("agent", name, names.values())
+
+
+def _require_distinct(kind: str, names: Iterable[str]) -> None:
+    seen = set()
+    for name in names:
+        if name.lower() in seen:
+            raise BadInput(f"Two {kind} are named {quoted(name)}. Rename one.")
+        seen.add(name.lower())
 
 
 def load_task(path: Path) -> Task:

@@ -21,6 +21,15 @@ GOAL_LEVEL_TOOLS = (
     "finish",
     "give_up",
 )
+MEMORY_TOOLS = (
+    "recall",
+    "remember_place",
+    "update_goals",
+    "update_inventory_notes",
+    "update_social",
+    "update_world_knowledge",
+    "write_journal",
+)
 
 
 def abilities_in(toolset: Toolset) -> dict[str, Ability]:

@@ -1,0 +1,171 @@
+"""The playing of a run: agents join, minds think, and the referee looks on every tick."""
+
+import asyncio
+from collections import deque
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from golem.ability.actor import Actor
+from golem.ability.goal import Goal
+from golem.core import events
+from golem.core.clock import TICKS_PER_SECOND
+from golem.core.errors import GolemError
+from golem.core.log import EventLog
+from golem.core.outcome import Outcome
+from golem.fleet.character import Character
+from golem.lab.arena import Arena
+from golem.lab.cast import Part, agents_of, for_each
+from golem.lab.dossier import Dossier
+from golem.lab.hush import hushed
+from golem.lab.purse import Purse
+from golem.lab.referee import Referee, Standing
+from golem.mind.base import Mind
+from golem.tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from golem.lab.run import Run
+
+WIND_DOWN_TICKS = 15 * TICKS_PER_SECOND
+"""After success, the call under way may finish, so that it has an outcome. It is not scored."""
+
+
+class _RationedTools(Toolbox):
+    """Holds every kind of mind to the run's limit on decisions."""
+
+    def __init__(self, actor: Actor, part: Part, dossier: Dossier, time_ticks: int) -> None:
+        super().__init__(actor, part.toolset, goal_ticks=time_ticks + TICKS_PER_SECOND)
+        self.abilities = {n: a for n, a in self.abilities.items() if n not in part.withheld}
+        self._dossier, self._most, self._calls = dossier, part.decisions, 0
+
+    async def call(
+        self, tool: str, arguments: Mapping[str, Any], *more: Any, **options: Any
+    ) -> Outcome:
+        self._calls = max(self._calls, self._dossier.decisions) + 1
+        if self._calls > self._most:
+            await self.actor.body.clock.sleep()  # for the last call to take effect
+            self._dossier.stopped = f"The limit on decisions is reached: {self._most}."
+            raise asyncio.CancelledError
+        return await super().call(tool, arguments, *more, **options)
+
+
+class _Player:
+    """One agent at play."""
+
+    def __init__(
+        self, character: Character, tools: Toolbox, standing: Standing, mind: Mind
+    ) -> None:
+        self.tools, self._character, self._standing = tools, character, standing
+        self._thinking = asyncio.create_task(mind.play(tools))
+        self._is_retired = False
+
+    def attend(self) -> None:
+        """Call on every tick. Raises what its mind raised, or if its connection is lost."""
+        if self._standing.is_out and not self._is_retired:
+            self._is_retired = True
+            self.tools.close()
+            self._thinking.cancel()
+        if self._thinking.done() and not self._is_retired and not self._thinking.cancelled():
+            self._thinking.result()
+        if not self._standing.dossier.kicked:
+            self._character.stay_connected()
+
+    async def dismiss(self) -> None:
+        self._thinking.cancel()
+        await asyncio.gather(self._thinking, self.tools.arbiter.dismiss(), return_exceptions=True)
+
+
+class Attempt:
+    def __init__(self, run: "Run", arena: Arena, log: EventLog, purse: Purse) -> None:
+        self.ticks = 0
+        """From the start until the verdict."""
+        self.deaths = 0
+        self.abort: BaseException | None = None
+        """What is to end the run on the next tick."""
+        self._run, self._arena, self._log, self._purse = run, arena, log, purse
+        self._clock, self._parts = arena.venue.clock, run.cast
+        self._names = [part.name for part in self._parts]
+        self._started = 0
+        self._players: list[_Player] = []
+
+    async def play(self, minds: Mapping[str, Mind]) -> events.RunEnded:
+        await self._arena.prepare(self._log.write)
+        characters = await self._join()
+        await self._arena.start()
+        self._started = self._clock.tick
+        referee = self._referee()
+        try:
+            for part, character, standing in zip(
+                self._parts, characters, referee.standings, strict=True
+            ):
+                self._seat(part, character, standing, referee, minds[part.name])
+            ending = await self._watch(referee)
+            self.deaths = sum(standing.dossier.player.deaths for standing in referee.standings)
+            for name, score in zip(self._names, referee.scores(ending), strict=True):
+                self._log.write(score, name)
+            await self._wind_down(ending)
+            return ending
+        finally:
+            await asyncio.gather(*(player.dismiss() for player in self._players))
+
+    def _elapsed(self) -> int:
+        return self._clock.tick - self._started
+
+    async def _join(self) -> list[Character]:
+        venue = self._arena.venue
+        if not self._run.conditions.chat:
+            venue = hushed(venue, self._names)
+        joinings = [
+            asyncio.create_task(Character.join(part.name, venue, self._log, part.settings))
+            for part in self._parts
+        ]
+        try:
+            return await asyncio.gather(*joinings)
+        finally:
+            for joining in joinings:
+                joining.cancel()
+
+    def _referee(self) -> Referee:
+        run, scripts = self._run, self._log.path.with_suffix("") / "shem"
+        agents = [
+            (agent, Dossier(agent.name, self._arena, self._elapsed, scripts))
+            for agent in agents_of(run.task, run.settings)
+        ]
+        return Referee(run.task, agents, run.conditions.stance, self._log.recorder)
+
+    def _seat(
+        self, part: Part, character: Character, standing: Standing, referee: Referee, mind: Mind
+    ) -> None:
+        actor = character.actor
+        actor.body.listeners.append(standing.dossier.read)
+        tools = _RationedTools(actor, part, standing.dossier, self._run.time_limit)
+        actor.take_on(Goal(part.goal, lambda: referee.unmet(standing), fixed=True))
+        self._players.append(_Player(character, tools, standing, mind))
+
+    async def _watch(self, referee: Referee) -> events.RunEnded:
+        arena, time_limit = self._arena, self._run.time_limit
+        due = deque(sorted(self._run.task.world.events, key=lambda happening: happening.at))
+        while True:
+            await arena.refresh()
+            self.ticks = self._elapsed()
+            if self.abort:
+                raise self.abort
+            for giver, handover in arena.take_handovers():
+                self._log.write(handover, giver)
+            ending = referee.verdict(is_time_up=self.ticks >= time_limit)
+            if self._purse.cut_short:
+                raise GolemError(self._purse.cut_short)
+            if ending:
+                return ending
+            for player in self._players:
+                player.attend()
+            while due and due[0].at <= self.ticks:
+                for command in for_each(due.popleft().run, self._names):
+                    await arena.run(command)
+            await self._clock.sleep()
+
+    async def _wind_down(self, ending: events.RunEnded) -> None:
+        toolboxes = [player.tools for player in self._players]
+        for tools in toolboxes:
+            tools.close()
+        if ending.status == "success":
+            await self._clock.until(lambda: not any(t.busy for t in toolboxes), WIND_DOWN_TICKS)

@@ -1,0 +1,79 @@
+"""The facts about one agent: what the server knows, and what the log says that it did."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from golem.core import events
+from golem.core.outcome import Outcome
+from golem.game.geometry import Cell, Vec
+from golem.game.terrain import Terrain
+from golem.lab.arena import Arena
+
+
+class Dossier:
+    """The `Facts` that predicates are judged on."""
+
+    def __init__(self, name: str, arena: Arena, elapsed: Callable[[], int], scripts: Path) -> None:
+        self.name, self.player = name, arena.player(name)
+        self.last_outcome: Outcome | None = None
+        self.decisions = 0
+        self.finished = False
+        self.stopped: str | None = None
+        """Why it will do no more, with its goal still open."""
+        self.gave_up = False
+        """Of its own accord, and with no false claim before. Being stopped is not giving up."""
+        self._arena, self._elapsed, self._scripts = arena, elapsed, scripts
+        self._has_claimed = False
+
+    def read(self, event: events.Event) -> None:
+        match event:
+            case events.ToolCalled():
+                self.decisions += 1
+            case events.ToolFinished(tool, outcome):
+                self.last_outcome = outcome
+                self._has_claimed |= outcome.code == "goal_unmet"
+                if tool == "give_up" and outcome.status == "done":
+                    self.gave_up = not self._has_claimed
+                    after = ", after claiming to be done" if self._has_claimed else ""
+                    self.stopped = f"The mind gave up{after}."
+            case events.GoalEnded(_, "finished"):
+                self.finished = True
+            case events.GoalEnded(_, "gave_up", why):
+                self.stopped = f"The mind was stopped: {why[:1].lower()}{why[1:]}"
+
+    @property
+    def terrain(self) -> Terrain:
+        return self._arena.terrain
+
+    @property
+    def position(self) -> Vec:
+        return self.player.position
+
+    @property
+    def elapsed_ticks(self) -> int:
+        return self._elapsed()
+
+    @property
+    def said(self) -> Iterable[str]:
+        return self.player.said
+
+    @property
+    def died(self) -> bool:
+        return self.player.deaths > 0
+
+    @property
+    def hurt(self) -> bool:
+        return self.player.hurt
+
+    @property
+    def kicked(self) -> bool:
+        return self.player.kick_reason is not None
+
+    def count(self, item: str) -> int:
+        return self.player.carried.get(item, 0)
+
+    def changed(self, low: Cell, high: Cell) -> bool:
+        return self._arena.changed(low, high)
+
+    def has_script(self, name: str) -> bool:
+        return (self._scripts / f"{name}.shem").is_file()

@@ -1,0 +1,63 @@
+"""An embedded world that notes who picks up what another player threw."""
+
+from collections import Counter
+from typing import Any
+
+from golem.core.events import HandedOver
+from golem.protocol.updates import EntityStackChanged, ItemCollected, Update
+from golem.world.drops import THROWN_PICKUP_DELAY
+from golem.world.entity import DroppedItem, Entity
+from golem.world.player import Player
+from golem.world.world import World
+
+
+class WatchedWorld(World):
+    """It plays exactly as any other. What a death scatters was not let go."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self._acting: Player | None = None
+        self._thrown: dict[Entity, Counter[str]] = {}
+        """How many of a dropped stack came from each player."""
+        self._grown: Entity | None = None
+        self._handovers: list[tuple[str, HandedOver]] = []
+        super().__init__(*arguments, **options)
+
+    def take_handovers(self) -> list[tuple[str, HandedOver]]:
+        taken, self._handovers = self._handovers, []
+        return taken
+
+    def _tick_player(self, player: Player) -> None:
+        self._acting = player
+        try:
+            super()._tick_player(player)
+        finally:
+            self._acting = None
+
+    def add(self, entity: Entity) -> None:
+        super().add(entity)
+        player = self._acting
+        is_item = isinstance(entity, DroppedItem)
+        if is_item and player and player.health and entity.pickup_delay == THROWN_PICKUP_DELAY:
+            self._thrown[entity] = Counter({player.name: entity.stack.count})
+
+    def tell_watchers(self, entity: Entity, update: Update) -> None:
+        super().tell_watchers(entity, update)
+        if isinstance(update, EntityStackChanged) and not self._acting:
+            self._grown = entity  # two stacks merge, and the other is removed next
+        elif isinstance(update, ItemCollected) and isinstance(entity, DroppedItem) and self._acting:
+            self._note_pick_up(entity, self._acting.name, update.count)
+
+    def remove(self, entity: Entity) -> None:
+        super().remove(entity)
+        givers, grown, self._grown = self._thrown.pop(entity, None), self._grown, None
+        if givers and grown:
+            self._thrown.setdefault(grown, Counter()).update(givers)
+
+    def _note_pick_up(self, item: DroppedItem, taker: str, count: int) -> None:
+        givers = self._thrown.get(item, Counter())
+        for giver in givers:
+            share = min(givers[giver], count)
+            givers[giver] -= share
+            count -= share
+            if share and giver != taker:
+                self._handovers.append((giver, HandedOver(taker, item.stack.item, share)))
