@@ -1,5 +1,99 @@
 """`golem report`."""
 
+import os
+import sys
+from collections.abc import Collection
+from pathlib import Path
+from typing import Annotated
 
-def report() -> None:
-    pass
+import typer
+
+from golem.cli import common
+from golem.core.errors import BadInput, GolemError, unknown_name
+
+
+def report(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            help="Logs, folders, a sweep's name, or the output of `golem eval --json`.  "
+            "[default: every task's run in the data folder]",
+        ),
+    ] = None,
+    csv: Annotated[
+        bool, typer.Option("--csv", help="Print one table as CSV. `--csv NAME.csv` writes a file.")
+    ] = False,
+    json: common.Json = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write one page with plots.")
+    ] = None,
+    table: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Only arms, differences, milestones, deaths, scores, or runs: one row per run.",
+        ),
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="Compare every arm with this one.")
+    ] = None,
+    config: common.Config = None,
+    data_dir: common.DataDir = None,
+) -> None:
+    """Compare runs, and say which differences are more than noise."""
+    from golem.core.settings import load_settings
+    from golem.lab.report import export, terminal
+    from golem.lab.report.findings import analyse
+    from golem.lab.report.page import as_html
+    from golem.lab.report.sources import gather
+
+    sources, csv_file = _without_csv_file(paths or [], csv)
+    prints_csv = csv and csv_file is None
+    if prints_csv and json:
+        raise BadInput("--csv and --json would both print. Write --csv NAME.csv, or leave one out.")
+    if table is not None and table not in export.TABLES:
+        raise unknown_name("table", table, export.TABLES)
+    found = gather(sources, load_settings(config, data_dir=data_dir).data_dir)
+    _check_targets(csv_file, html, found.files)
+    findings = analyse(found.records, found.notes, baseline)
+    if csv_file:
+        _write(csv_file, export.as_csv(findings, table or "arms"))
+    if html:
+        _write(html, as_html(findings))
+    if prints_csv:
+        sys.stdout.buffer.write(export.as_csv(findings, table or "arms").encode())
+        sys.stderr.writelines(f"{line}\n" for line in terminal.notes_of(findings))
+    else:
+        print(export.as_json(findings) if json else terminal.as_text(findings, table))
+    for path in filter(None, (csv_file, html)):
+        print(common.printable(f"Wrote {path}"), file=sys.stderr)
+
+
+def _without_csv_file(paths: list[Path], csv: bool) -> tuple[list[Path], Path | None]:
+    """No flag can have a value or not, so the file is told from the logs by its ending."""
+    files = [path for path in paths if csv and path.suffix.lower() == ".csv"]
+    if len(files) > 1:
+        raise BadInput("--csv writes one file. Name only one that ends in .csv.")
+    return [path for path in paths if path not in files], files[0] if files else None
+
+
+def _check_targets(csv_file: Path | None, html: Path | None, read: Collection[str]) -> None:
+    if csv_file and html and os.path.realpath(csv_file) == os.path.realpath(html):
+        raise BadInput(f"--csv and --html both name {html}. Give each its own file.")
+    for path in filter(None, (csv_file, html)):
+        # `--html runs/*.jsonl` would take the first log for the page's name.
+        if path.suffix == ".jsonl" or os.path.realpath(path) in read:
+            raise BadInput(f"{path} is named like a log, or is one. Name another file to write.")
+        if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+            raise BadInput(f"{path} is not a file. Name a file to write, such as report.html.")
+
+
+def _write(path: Path, text: str) -> None:
+    from golem.core.files import write_whole
+
+    try:
+        write_whole(path, text.encode())
+    except GolemError as error:
+        cause = getattr(error.__cause__, "strerror", error)
+        raise BadInput(f"Cannot write {path}: {cause}. Name another file.") from error
