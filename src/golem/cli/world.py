@@ -9,12 +9,17 @@ import typer
 from golem.cli import common
 
 AUTOSAVE_POLL_SECONDS = 0.05
+PASSWORD_BYTES = 24
 
 
 def world(
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")
     ] = 25565,
+    rcon_port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, metavar="N", help="Of its remote console. 0: a free one."),
+    ] = None,
     seed: common.Seed = None,
     difficulty: common.Difficulty = None,
     wire_version: common.WireVersion = None,
@@ -28,25 +33,37 @@ def world(
 ) -> None:
     """Serve the embedded world on loopback, over Minecraft's own protocol."""
     import asyncio
+    import secrets
 
     from golem.core.faults import parse_fault_flags
     from golem.core.settings import load_settings
+    from golem.core.tables.rcon import DEFAULT_PORT
     from golem.fleet.warm_up import warm_up
+    from golem.protocol.rcon.access import access_file, published
     from golem.protocol.versions import NEWEST
     from golem.world.gateway import check_version, serve
     from golem.world.keeping import kept_world
+    from golem.world.rcon import serve_rcon
 
     faults = parse_fault_flags(fault or ())
     settings = load_settings(
         config, faults=faults, seed=seed, difficulty=difficulty, data_dir=data_dir
     )
     version = check_version(wire_version or NEWEST)
+    chosen = settings.rcon.password
+    password = chosen.get_secret_value() if chosen else secrets.token_hex(PASSWORD_BYTES)
+    # Whoever has to look a password up finds the port beside it.
+    ports = rcon_port, settings.rcon.port, DEFAULT_PORT if chosen else 0
+    wanted_rcon_port = next(number for number in ports if number is not None)
 
-    def announce(bound_port: int) -> None:
+    def announce(bound_port: int, bound_rcon_port: int) -> None:
+        path = access_file(settings.data_dir, bound_port)
+        exits.enter_context(published(path, bound_rcon_port, None if chosen else password))
         print(
             f"Serving seed {settings.seed} as Minecraft {version} on 127.0.0.1:{bound_port}. "
             f"Ctrl-C stops.\nSend a character in with: golem up --server 127.0.0.1:{bound_port}\n"
-            f"{kept.whereabouts}",
+            f"{kept.whereabouts}\nRCON is on port {bound_rcon_port}; "
+            f"its password is in {'the settings' if chosen else path}.",
             flush=True,
         )
 
@@ -59,7 +76,8 @@ def world(
     async def run() -> None:
         saving = asyncio.create_task(keep_saving())
         try:
-            await serve(kept.world, port, version, announce)
+            async with serve_rcon(kept.world, wanted_rcon_port, password, version) as rcon:
+                await serve(kept.world, port, version, lambda bound: announce(bound, rcon))
         finally:
             saving.cancel()
 

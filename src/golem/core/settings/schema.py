@@ -18,6 +18,7 @@ from golem.core.tables.local_server import LocalServerSettings
 from golem.core.tables.memory import MemorySettings
 from golem.core.tables.model import ModelSettings
 from golem.core.tables.perception import PerceptionSettings
+from golem.core.tables.rcon import RconSettings
 from golem.core.tables.reflexes import ReflexSettings
 from golem.core.tables.screenshot import ScreenshotSettings
 from golem.core.validation import Checked
@@ -135,6 +136,8 @@ class Settings(Checked):
     """The HTTP API that steers running characters."""
     local_server: LocalServerSettings = LocalServerSettings()
     """The Minecraft server that `golem server` runs."""
+    rcon: RconSettings = RconSettings()
+    """The remote console that `golem eval --server` uses, and `golem world` serves."""
     faults: Faults = NO_FAULTS
     """Ways for the embedded world to act like a struggling server. Each is off at 0."""
 

@@ -8,7 +8,7 @@ from golem.game.blocks import BLOCKS
 from golem.game.entities import EFFECTS, entity_kind_named
 from golem.game.items import ITEMS
 from golem.game.stack import Stack
-from golem.protocol.commands import arguments, model
+from golem.protocol.commands import arguments, model, queries
 from golem.protocol.commands.data import parse_entity_data
 from golem.protocol.commands.model import Command, Position
 from golem.protocol.commands.reader import Reader, number
@@ -34,7 +34,10 @@ def parse_command(text: str) -> Command:
     """Check a command's syntax and names, and run nothing. Raises BadInput."""
     if len(text) > MAX_COMMAND_CHARACTERS or len(text.strip().splitlines()) > 1:
         raise BadInput(f"A command is one line of at most {MAX_COMMAND_CHARACTERS} characters.")
-    reader = Reader(text.strip().removeprefix("/"))
+    return _command(Reader(text.strip().removeprefix("/")))
+
+
+def _command(reader: Reader) -> Command:
     name = reader.choice("command", _GRAMMAR)
     parse, usage = _GRAMMAR[name]
     try:
@@ -201,6 +204,11 @@ def _kick(reader: Reader) -> Command:
     return model.Kick(read_players(reader), reader.rest() or "Kicked by an operator")
 
 
+def _gamemode(reader: Reader) -> Command:
+    reader.choice("game mode", ("survival",))
+    return model.GameMode(read_players(reader))
+
+
 _TELEPORT = (
     _teleport,
     "TARGETS (ENTITY | X Y Z [YAW PITCH | facing X Y Z | facing entity ENTITY])",
@@ -208,15 +216,27 @@ _TELEPORT = (
 _GRAMMAR: dict[str, tuple[Callable[[Reader], Command], str]] = {
     "clear": (_clear, "PLAYERS [ITEM [COUNT]]"),
     "damage": (_damage, "ENTITY AMOUNT [TYPE [by ENTITY]]"),
+    "data": (queries.data, "get entity ENTITY [PATH]"),
     "difficulty": (_difficulty, "[peaceful|easy|normal|hard]"),
     "effect": (_effect, "(give TARGETS EFFECT [SECONDS [AMPLIFIER]] | clear TARGETS [EFFECT])"),
+    "execute": (
+        lambda reader: queries.execute(reader, _command),
+        "(if|unless block|blocks|entity|items|loaded ... | positioned ...)... [run COMMAND]",
+    ),
     "fill": (_fill, "X Y Z X Y Z BLOCK [hollow|outline|keep|destroy|strict|replace [BLOCK]]"),
     "forceload": (_forceload, "(add X Z [X Z] | remove X Z [X Z] | remove all | query [X Z])"),
+    "gamemode": (_gamemode, "survival PLAYERS"),
     "gamerule": (_gamerule, "RULE [VALUE]"),
     "give": (_give, "PLAYERS ITEM [COUNT]"),
     "kick": (_kick, "PLAYERS [REASON]"),
     "kill": (lambda reader: model.Kill(read_entities(reader)), "TARGETS"),
+    "list": (lambda _: model.ListPlayers(), ""),
     "say": (_say, "MESSAGE"),
+    "scoreboard": (
+        queries.scoreboard,
+        "(objectives add NAME CRITERION | objectives remove NAME | objectives list"
+        " | players get PLAYER NAME)",
+    ),
     "setblock": (_setblock, "X Y Z BLOCK [replace|keep|destroy|strict]"),
     "spawnpoint": (_spawnpoint, "PLAYERS [X Y Z [YAW [PITCH]]]"),
     "summon": (_summon, "ENTITY [X Y Z [DATA]]"),
@@ -225,3 +245,4 @@ _GRAMMAR: dict[str, tuple[Callable[[Reader], Command], str]] = {
     "tp": _TELEPORT,
     "weather": (_weather, "clear|rain|thunder [DURATION]"),
 }
+COMMAND_NAMES = frozenset(_GRAMMAR)

@@ -45,6 +45,8 @@ class Selector:
     distance: tuple[float, float] = (0.0, float("inf"))
     sort: str = "arbitrary"
     limit: int | None = None
+    extent: Vec | None = None
+    """`dx`, `dy` and `dz`: a box from the centre, which the entity's own must touch."""
 
     @property
     def players_only(self) -> bool:
@@ -240,3 +242,43 @@ class SpawnPoint(Command):
 class Kick(Command):
     targets: Selector
     reason: str
+
+
+@dataclass(frozen=True)
+class GameMode(Command):
+    """The embedded world knows survival alone."""
+
+    targets: Selector
+
+
+@dataclass(frozen=True)
+class ListPlayers(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class GetData(Command):
+    target: Selector
+    path: str | None = None
+
+
+@dataclass(frozen=True)
+class AddObjective(Command):
+    name: str
+    criterion: str
+
+
+@dataclass(frozen=True)
+class RemoveObjective(Command):
+    name: str
+
+
+@dataclass(frozen=True)
+class ListObjectives(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class GetScore(Command):
+    player: str
+    objective: str

@@ -24,7 +24,7 @@ _ORDER_AND_LIMIT = {
     "@r": ("random", 1),
     "@s": ("arbitrary", 1),
 }
-_OPTIONS = ("type", "name", "tag", "distance", "limit", "sort", "x", "y", "z")
+_OPTIONS = ("type", "name", "tag", "distance", "limit", "sort", "x", "y", "z", "dx", "dy", "dz")
 _ORDERS = ("nearest", "furthest", "random", "arbitrary")
 
 
@@ -68,6 +68,9 @@ def _narrowed(selector: Selector, key: str, value: str) -> Selector:
             return replace(selector, distance=_distances(value))
         case "x" | "y" | "z":
             return replace(selector, centre=_pinned(selector.centre, key, number(value, key)))
+        case "dx" | "dy" | "dz":
+            extent = _pinned(Position(selector.extent or (0, 0, 0)), key[1], number(value, key))
+            return replace(selector, extent=extent.values)
     wanted = unquoted(value.removeprefix("!").strip())
     if key == "type":
         wanted = entity_kind_named(wanted).name

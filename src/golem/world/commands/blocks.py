@@ -28,10 +28,10 @@ def fill(level: Level, command: Fill) -> str:
     limit = level.rules["max_block_modifications"]
     if volume > limit:
         raise CommandFailed(
-            f"Too many blocks in the specified area (maximum {limit}, specified {volume}). "
-            "Fill it in parts."
+            f"Too many blocks in the specified area (maximum {limit}, but specified {volume})",
+            "Fill it in parts.",
         )
-    _load(level, box)
+    require_loaded(level, box)
     states = level.terrain.patch(low, high).states
     allowed = np.isin(states, list(command.only)) if command.only is not None else states >= 0
     if command.mode in ("replace", "strict") and _is_inert(command.block):
@@ -47,16 +47,16 @@ def fill(level: Level, command: Fill) -> str:
         elif command.mode == "hollow":
             count += _put(level, cell, _HOLLOW, command.mode)
     if not count:
-        raise NothingChanged("No blocks were filled.")
+        raise NothingChanged("No blocks were filled")
     return f"Successfully filled {count} block(s)"
 
 
 def set_block(level: Level, command: SetBlock) -> str:
     cell, _ = box = command.box(origin(level))
-    _load(level, box)
+    require_loaded(level, box)
     kept = command.mode == "keep" and not has_trait(level.terrain.get(cell), EMPTY)
     if kept or not _put(level, cell, command.block, command.mode):
-        raise NothingChanged("Could not set the block.")
+        raise NothingChanged("Could not set the block")
     return "Changed the block at {}, {}, {}".format(*cell)
 
 
@@ -65,13 +65,17 @@ def _is_inert(block: BlockSpec) -> bool:
     return block.contents is None and reaction_of(block.state) is None
 
 
-def _load(level: Level, box: Box) -> None:
+def require_loaded(level: Level, box: Box) -> None:
     low, high = box
     if low[1] < MIN_Y or high[1] > MAX_Y:
-        raise CommandFailed(f"That position is out of this world: y runs from {MIN_Y} to {MAX_Y}.")
+        raise CommandFailed(
+            "That position is out of this world!", f"y runs from {MIN_Y} to {MAX_Y}."
+        )
     for key in columns_in(low, high):
         if not level.terrain.is_active(key):
-            raise CommandFailed("That position is not loaded. Move a player near, or forceload it.")
+            raise CommandFailed(
+                "That position is not loaded", "Move a player near, or forceload it."
+            )
         level.terrain.column(key)
 
 

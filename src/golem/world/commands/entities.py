@@ -6,6 +6,7 @@ from golem.protocol.commands import model
 from golem.world import effects, health, movement
 from golem.world.commands import targets
 from golem.world.commands.failures import CommandFailed, NothingChanged
+from golem.world.commands.targets import titled
 from golem.world.entity import DroppedItem, Entity, Living
 from golem.world.level import Level
 from golem.world.mobs.birth import release, summoned_mob
@@ -38,16 +39,16 @@ def teleport(level: Level, command: model.Teleport) -> str:
 def _point(level: Level, position: model.Position) -> Vec:
     point = position.point(targets.origin(level))
     if max(map(abs, point)) >= WORLD_RADIUS:
-        raise CommandFailed("Invalid position: it is outside the world.")
+        raise CommandFailed("Invalid position for teleport", "It is outside the world.")
     return point
 
 
 def summon(level: Level, command: model.Summon) -> str:
     kind, data, point = ENTITY_KINDS[command.kind], command.data, _point(level, command.position)
     if kind.hostile and level.difficulty == "peaceful":
-        raise CommandFailed("Monsters cannot be summoned in Peaceful difficulty.")
+        raise CommandFailed("Monsters cannot be summoned in Peaceful difficulty")
     if len(level.entities) >= MAX_ENTITIES:
-        raise CommandFailed(f"Unable to summon entity: the world holds {MAX_ENTITIES} already.")
+        raise CommandFailed("Unable to summon entity", f"The world holds {MAX_ENTITIES} already.")
     if kind.name == "item" and data.stack:
         entity: Entity = DroppedItem(data.stack, point, data.pickup_delay)
     elif kind.living:
@@ -85,7 +86,8 @@ def damage(level: Level, command: model.Damage) -> str:
     attacker = targets.entities(level, command.attacker)[0] if command.attacker else None
     if not health.hurt(level, target, command.amount, command.cause, attacker):
         raise CommandFailed(
-            "Target is invulnerable to the given damage type, or was hurt as much a moment ago."
+            "Target is invulnerable to the given damage type",
+            "Or it was hurt as much a moment ago.",
         )
     return f"Applied {command.amount} damage to {target.name}"
 
@@ -99,9 +101,9 @@ def give_effects(level: Level, command: model.GiveEffect) -> str:
     if not affected:
         raise NothingChanged(
             "Unable to apply this effect (target is either immune to effects, "
-            "or has something stronger)."
+            "or has something stronger)"
         )
-    return f"Applied effect {command.effect} to {targets.described(affected)}"
+    return f"Applied effect {titled(command.effect)} to {targets.described(affected, 'targets')}"
 
 
 def clear_effects(level: Level, command: model.ClearEffect) -> str:
@@ -112,10 +114,13 @@ def clear_effects(level: Level, command: model.ClearEffect) -> str:
         if command.effect in (None, effect)
     ]
     if not ended:
-        raise NothingChanged("Target has no such effects to remove.")
+        lack = "doesn't have the requested effect" if command.effect else "has no effects to remove"
+        raise NothingChanged(f"Target {lack}")
     for living, effect in ended:
         effects.clear_effect(living, effect)
-    return f"Removed {len(ended)} effect(s)"
+    which = f"effect {titled(command.effect)}" if command.effect else "every effect"
+    cured = list(dict.fromkeys(living for living, _ in ended))
+    return f"Removed {which} from {targets.described(cured, 'targets')}"
 
 
 def _living(level: Level, selector: model.Selector) -> list[Living]:

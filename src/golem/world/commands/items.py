@@ -20,14 +20,16 @@ def give(level: Level, command: Give) -> str:
             count = min(left.count, stack_size(left))
             throw(level, player, Stack(left.item, count, left.damage), delay=0)
             left = less(left, count)
-    return f"Gave {stack.count} [{stack.item}] to {targets.described(players)}"
+    who = targets.described(players, "players")
+    return f"Gave {stack.count} [{targets.titled(stack.item)}] to {who}"
 
 
 def clear(level: Level, command: Clear) -> str:
     players = targets.players(level, command.targets)
-    count, who = sum(_clear(player, command) for player in players), targets.described(players)
+    count = sum(_clear(player, command) for player in players)
+    who = f"player {players[0].name}" if len(players) == 1 else f"{len(players)} players"
     if not count:
-        raise NothingChanged(f"No items were found on {who}.")
+        raise NothingChanged(f"No items were found on {who}")
     if command.limit == 0:
         return f"Found {count} matching item(s) on {who}"
     return f"Removed {count} item(s) from {who}"
