@@ -47,11 +47,25 @@ async def test_outside_work_holds_the_clock_and_is_then_charged():
     clock = Clock()
 
     async def think():
-        await asyncio.sleep(0.2)
+        await asyncio.sleep(0.02)
         return clock.tick
 
-    assert await clock.drive(clock.outside(think())) == 0
-    assert clock.tick >= 4
+    async def work():
+        return await clock.outside(asyncio.create_task(think()), lambda _: 4), clock.tick
+
+    assert await clock.drive(work()) == (0, 4)
+
+
+@pytest.mark.parametrize("delays", [(0.03, 0, 0.01), (0, 0.02, 0.01)])
+async def test_held_work_comes_back_in_the_order_asked(delays):
+    clock, order = Clock(), []
+
+    async def work(number, seconds):
+        await clock.hold(asyncio.sleep(seconds))
+        order.append((number, clock.tick))
+
+    await clock.drive(asyncio.gather(*(work(*pair) for pair in enumerate(delays))))
+    assert order == [(0, 0), (1, 0), (2, 0)]
 
 
 async def test_an_error_in_a_tick_ends_the_work():

@@ -6,7 +6,8 @@ import math
 import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import NoReturn, TypeVar
+from dataclasses import dataclass
+from typing import Any, NoReturn, TypeVar
 
 from golem.core.errors import BadInput, quoted
 
@@ -39,17 +40,32 @@ def parse_duration(text: str) -> int:
     return math.ceil(round(float(match[1]) * TICKS_PER_UNIT[match[2]], 6))
 
 
+@dataclass
+class _WallPace:
+    speed: float
+    due: float = 0.0
+
+    async def __call__(self) -> None:
+        now = time.monotonic()
+        earliest = now - MAX_CATCH_UP_SECONDS if self.due else now
+        self.due = max(self.due + 1 / (TICKS_PER_SECOND * self.speed), earliest)
+        await asyncio.sleep(self.due - now)
+
+
 def wall_pace(speed: float = 1.0) -> Pace:
     """Ticks at `speed` times the game's rate. After a stall it skips ahead instead of racing."""
-    due = 0.0
+    return _WallPace(speed)
 
-    async def pace() -> None:
-        nonlocal due
-        now = time.monotonic()
-        due = max(due + 1 / (TICKS_PER_SECOND * speed), now - MAX_CATCH_UP_SECONDS if due else now)
-        await asyncio.sleep(due - now)
 
-    return pace
+@dataclass(eq=False)
+class _Absence:
+    """A task that comes back when no other can run."""
+
+    is_due: Callable[[], bool]
+    gate: asyncio.Future[None]
+    held: asyncio.Future[Any] | None
+    """No tick passes, and nobody comes back, before this is done."""
+    is_last: bool
 
 
 class Clock:
@@ -63,8 +79,12 @@ class Clock:
         self._pace = pace
         self._callbacks: list[Callable[[], None]] = []
         self._sleepers: dict[int, list[asyncio.Future[None]]] = {}
-        self._holds = 0
-        self._released = asyncio.Event()
+        self._absent: list[_Absence] = []
+        self._can_wait = pace is None or isinstance(pace, _WallPace)  # a server cannot
+
+    @property
+    def is_virtual(self) -> bool:
+        return self._pace is None
 
     def on_tick(self, callback: Callable[[], None]) -> None:
         """Call this on every tick, after earlier callbacks and before any task wakes."""
@@ -74,11 +94,13 @@ class Clock:
         """Tick until cancelled, or until a callback or the pace raises."""
         while True:
             await _settle()
+            if self._absent:
+                await self._call_back()
             if self._pace:
                 await self._pace()
-            elif self._holds:
-                await self._released.wait()
-                continue
+                if self._can_wait:  # what began between two ticks belongs to the first
+                    await _settle()
+                    await self._call_back()
             self.tick += 1
             for callback in self._callbacks:
                 callback()
@@ -130,32 +152,66 @@ class Clock:
                 waiting = False
                 alarm.cancel()
 
-    async def outside(self, work: Awaitable[Result]) -> Result:
-        """Await work that takes real time, such as a model's answer.
+    async def lull(self, *, last: bool = False) -> None:
+        """Returns when no task can run, in this tick. The `last` also waits for other lulls."""
+        await self._away(lambda: True, is_last=last)
 
-        A virtual clock stands still meanwhile and then lets the same time pass in ticks, so the
+    async def outside(self, work: asyncio.Future[Result], ticks: Callable[[Result], int]) -> Result:
+        """Await work that takes real time, such as a model's answer, and `ticks` of game time.
+
+        A virtual clock stands still until the work is done and then lets those ticks pass, so the
         world never pauses for a thinker and never races past one.
         """
-        if self._pace:
-            return await work
-        started = time.monotonic()
+        started = self.tick
+
+        def is_due() -> bool:
+            if not work.done():
+                return False
+            is_broken = work.cancelled() or work.exception() is not None
+            return is_broken or self.tick >= started + ticks(work.result())
+
         try:
-            return await self.hold(work)
+            await self._away(is_due, work if self.is_virtual else None)
+            return work.result()
         finally:
-            task = asyncio.current_task()
-            if task and not task.cancelling():
-                await self.sleep(round((time.monotonic() - started) * TICKS_PER_SECOND))
+            work.cancel()
 
     async def hold(self, work: Awaitable[Result]) -> Result:
-        """Await work that takes real time but no game time. Only a virtual clock can wait."""
-        self._holds += 1
-        self._released.clear()
-        try:
+        """Await work that takes real time but no game time, unless a server sets the pace."""
+        if not self._can_wait:
             return await work
+        held = asyncio.ensure_future(work)
+        try:
+            await self._away(held.done, held)
+            return held.result()
         finally:
-            self._holds -= 1
-            if not self._holds:
-                self._released.set()
+            held.cancel()
+
+    async def _away(
+        self,
+        is_due: Callable[[], bool],
+        held: asyncio.Future[Any] | None = None,
+        is_last: bool = False,
+    ) -> None:
+        absence = _Absence(is_due, asyncio.get_running_loop().create_future(), held, is_last)
+        self._absent.append(absence)
+        try:
+            await absence.gate
+        finally:
+            self._absent.remove(absence)
+
+    async def _call_back(self) -> None:
+        """In the order of leaving, so that no event depends on whose work was done first."""
+        for _ in range(MAX_TURNS_PER_TICK):
+            while held := [a.held for a in self._absent if a.held and not a.held.done()]:
+                await asyncio.wait(held)
+                await _settle()
+            due = [a for a in self._absent if not a.gate.done() and a.is_due()]
+            if not due:
+                return
+            for absence in [a for a in due if not a.is_last] or due[:1]:
+                absence.gate.set_result(None)
+            await _settle()
 
 
 async def _settle() -> None:

@@ -39,6 +39,15 @@ class RunEnded(_Event, frozen=True):
 
     status: str
     reason: str
+    digest: str = ""
+    """Of the whole run. The log fills it in."""
+
+
+class Forked(_Event, frozen=True):
+    """Another mind goes on from here, after this many of the character's decisions."""
+
+    mind: str
+    after: int
 
 
 class Milestone(_Event, frozen=True):
@@ -156,6 +165,28 @@ class ModelAnswered(_Event, frozen=True):
     cache_write_tokens: int = 0
     role: Role = "player"
     model: str = ""
+    ticks: int = 0
+    """The thinking time. If fewer have passed since the question, nobody waited for the answer."""
+    inherited_usd: float | None = None
+    """Of an answer that a fork took from its original: what it cost there. Here it is free."""
+
+
+class ModelFailed(_Event, frozen=True):
+    """One try that brought no answer. `fault` names the kind, such as "timed_out"."""
+
+    fault: str
+    message: str
+    wait_seconds: float = 0.0
+    """How long the server asked to be left alone."""
+    ticks: int = 0
+
+
+class ModelSized(_Event, frozen=True):
+    """What a server tells of its model."""
+
+    has_tools: bool = True
+    context_tokens: int | None = None
+    ticks: int = 0
 
 
 class ToolCalled(_Event, frozen=True):
@@ -215,9 +246,13 @@ class Perished(_Event, frozen=True):
     position: tuple[int, int, int]
 
 
+Response = ModelAnswered | ModelFailed | ModelSized
+"""What comes of one request to a model's server. A replay takes these from the log."""
+
 Event = (
     RunStarted
     | RunEnded
+    | Forked
     | Milestone
     | HandedOver
     | Scored
@@ -235,6 +270,8 @@ Event = (
     | ModelAsked
     | ModelRetried
     | ModelAnswered
+    | ModelFailed
+    | ModelSized
     | ToolCalled
     | Progressed
     | ToolFinished

@@ -1,34 +1,49 @@
 """The append-only record of a run, as JSON Lines."""
 
+import codecs
 import hashlib
+import io
 import re
 import secrets
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import msgspec
 
 from golem.core.clock import Clock
 from golem.core.errors import BadInput, GolemError
-from golem.core.events import LOG_FORMAT, Event, RunStarted
+from golem.core.events import LOG_FORMAT, Event, Response, RunEnded, RunStarted
 from golem.core.secrets import known_secrets
 
 HIDDEN = b"[hidden]"
+MAX_LINE_BYTES = 2**26
+KEEP_BYTES = "surrogateescape"  # a log may be cut off in the middle of a character
 _EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
 Recorder = Callable[[Event], None]
 """Writes one character's events."""
 
 
-class Entry(msgspec.Struct, frozen=True):
+class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     """One line. `time` is Unix time, for people; nothing in a run depends on it."""
 
     tick: int
     time: float
     character: str | None
     event: Event
+    seal: str = ""
+    """A hash of a model's response. A replay takes that on trust, so only this shows an edit."""
+
+
+_ENTRIES = msgspec.json.Decoder(Entry)
+
+
+class LogLine(NamedTuple):
+    number: int
+    entry: Entry
+    is_edited: bool
 
 
 class EventLog:
@@ -65,14 +80,16 @@ class EventLog:
 
     def write(self, event: Event, character: str | None = None) -> None:
         event = self._without_secrets(event)
-        entry = Entry(self._clock.tick, round(time.time(), 3), character, event)
+        tick = self._clock.tick
+        self._hash.update(msgspec.json.encode((tick, character, hashed(event)), order="sorted"))
+        if isinstance(event, RunEnded):
+            event = msgspec.structs.replace(event, digest=self.digest)
+        seal = _seal(msgspec.to_builtins(event)) if isinstance(event, Response) else ""
+        entry = Entry(tick, round(time.time(), 3), character, event, seal)
         try:
             self._file.write(msgspec.json.encode(entry) + b"\n")
         except OSError as error:
             raise self._unwritable(error) from error
-        if isinstance(event, RunStarted):
-            event = msgspec.structs.replace(event, paths={})
-        self._hash.update(msgspec.json.encode((entry.tick, character, event), order="sorted"))
         for reader in self._readers:
             reader(entry)
 
@@ -92,19 +109,74 @@ class EventLog:
         )
 
 
+def hashed(event: Event) -> Event:
+    """The part of an event that the digest covers."""
+    if isinstance(event, RunStarted):
+        return msgspec.structs.replace(event, paths={})
+    return msgspec.structs.replace(event, digest="") if isinstance(event, RunEnded) else event
+
+
+def _seal(fields: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()[:12]
+
+
 def read_log(path: Path) -> Iterator[Entry]:
     """A last line that a crash cut short is left out."""
-    with path.open("rb") as lines:
-        for number, line in enumerate(lines, 1):
-            if not line.endswith(b"\n"):
+    return (line.entry for line in read_lines(path))
+
+
+def read_lines(path: Path) -> Iterator[LogLine]:
+    """Also of a log that an editor has saved again."""
+    is_first = True
+    for number, text in enumerate(_lines_of(path), 1):
+        if text.isspace():
+            continue
+        try:
+            entry = _ENTRIES.decode(text)
+        except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+            if _is_newer(text):
+                raise _newer(path) from None
+            if not text.endswith(b"\n") and (not is_first or text.startswith(b'{"tick":')):
                 return
-            try:
-                entry = msgspec.json.decode(line, type=Entry)
-            except msgspec.MsgspecError as error:
-                raise BadInput(f"{path}:{number}: not a line of a Golem log ({error}).") from error
-            if isinstance(entry.event, RunStarted) and entry.event.format > LOG_FORMAT:
-                raise BadInput(f"{path} was written by a newer Golem. Upgrade to read it.")
-            yield entry
+            raise BadInput(f"{path}:{number}: not a line of a Golem log ({error}).") from None
+        if isinstance(entry.event, RunStarted) and entry.event.format > LOG_FORMAT:
+            raise _newer(path)
+        is_edited = isinstance(entry.event, Response) and entry.seal != _seal(
+            msgspec.json.decode(text)["event"]
+        )
+        is_first = False
+        yield LogLine(number, entry, is_edited)
+
+
+def _lines_of(path: Path) -> Iterator[bytes]:
+    """As UTF-8, each with a line feed, but for a last one that has no ending."""
+    try:
+        with path.open("rb") as file:
+            is_wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            encoding, errors = ("utf-16", "replace") if is_wide else ("utf-8-sig", KEEP_BYTES)
+            with io.TextIOWrapper(file, encoding, errors) as text:
+                while line := text.readline(MAX_LINE_BYTES):
+                    if len(line) == MAX_LINE_BYTES:
+                        raise BadInput(
+                            f"{path} has a line of over {MAX_LINE_BYTES >> 20} MB, "
+                            "so it is no Golem log."
+                        )
+                    yield line.encode("utf-8", KEEP_BYTES)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _is_newer(text: bytes) -> bool:
+    """Its first line may be beyond this version in everything but the number."""
+    try:
+        fields: Any = msgspec.json.decode(text)
+        return bool(fields["event"]["format"] > LOG_FORMAT)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError, LookupError, TypeError):
+        return False
+
+
+def _newer(path: Path) -> BadInput:
+    return BadInput(f"{path} was written by a newer Golem. Upgrade to read it.")
 
 
 def new_log_path(data_dir: Path, label: str) -> Path:

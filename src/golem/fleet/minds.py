@@ -7,16 +7,19 @@ from golem.core.errors import BadInput, unknown_name
 from golem.core.settings import Settings
 from golem.mind.base import Mind, Resident
 from golem.mind.instinct import Instinct
-from golem.mind.model import PROVIDERS, endpoints_of, model_mind
+from golem.mind.model import PROVIDERS, endpoints_of, is_model, model_mind
 from golem.mind.scripted import Call, Scripted
+from golem.mind.terms import Terms
 from golem.mind.wishes import items_wished_for
 
 
-def build_mind(spec: str, settings: Settings, plan: Sequence[Call] = ()) -> Mind:
+def build_mind(
+    spec: str, settings: Settings, plan: Sequence[Call] = (), terms: Terms | None = None
+) -> Mind:
     kind, colon, _ = (part.strip() for part in spec.partition(":"))
     kind = kind.lower()
     if kind in PROVIDERS:
-        return model_mind(spec, settings)
+        return model_mind(spec, settings, terms)
     if kind not in ("instinct", "scripted"):
         raise unknown_name(
             "mind", kind, ["instinct", "scripted", *(f"{p}:MODEL" for p in PROVIDERS)]
@@ -40,7 +43,7 @@ def build_resident(settings: Settings) -> Resident:
 
 async def check_models(cast: Sequence[Settings]) -> None:
     """Finds a wrong address, key or name before play starts, and calls no model."""
-    modelled = (own for own in cast if own.mind.partition(":")[0].strip().lower() in PROVIDERS)
+    modelled = (own for own in cast if is_model(own.mind))
     uses = {end: own.model for own in modelled for end in endpoints_of(own.mind, own).values()}
     if uses:
         from golem.mind.model.probe import probe  # its HTTP library is slow to import

@@ -2,11 +2,24 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from golem.core.clock import TICKS_PER_MINUTE, parse_duration
+from golem.core.errors import BadInput, quoted
 from golem.core.validation import Checked
 
 Spec = Annotated[str, Field(min_length=1, max_length=220)] | None
+MAX_THINKING_TICKS = 60 * TICKS_PER_MINUTE
+
+
+def _thinking(text: str) -> str:
+    word = text.strip().lower()
+    try:
+        if word == "measured" or parse_duration(word) <= MAX_THINKING_TICKS:
+            return word
+    except BadInput:
+        pass
+    raise BadInput(f'{quoted(text)} is no thinking time. Give "measured", or up to 1h, as in "2s".')
 
 
 class ModelSettings(Checked):
@@ -40,3 +53,10 @@ class ModelSettings(Checked):
     """After a 429, a 5xx, a timeout, a lost connection or a garbled answer."""
     backoff_seconds: Annotated[float, Field(ge=0, le=60)] = 1
     """The wait before the first retry. It doubles with each one."""
+    thinking: Annotated[str, AfterValidator(_thinking)] = "measured"
+    """The game time that an answer takes in a task or at full speed: "measured", or as in "2s"."""
+
+    @property
+    def thinking_ticks(self) -> int | None:
+        """None: as long as it really took."""
+        return None if self.thinking == "measured" else parse_duration(self.thinking)

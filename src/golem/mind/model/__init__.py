@@ -1,34 +1,27 @@
 """Minds that ask a language model what to do."""
 
-from typing import get_args
-
-from golem.core.errors import BadInput
 from golem.core.events import Role
 from golem.core.settings import Settings
 from golem.mind.base import Mind
-from golem.mind.model.endpoint import PROVIDERS, Endpoint, find_endpoint
+from golem.mind.model.endpoint import PROVIDERS, Endpoint
+from golem.mind.model.exchange import Exchange, split_spec
+from golem.mind.terms import Terms
 
-__all__ = ["PROVIDERS", "endpoints_of", "model_mind"]
+__all__ = ["PROVIDERS", "Exchange", "endpoints_of", "is_model", "model_mind"]
+
+
+def is_model(spec: str) -> bool:
+    return split_spec(spec)[0] in PROVIDERS
 
 
 def endpoints_of(player: str, settings: Settings) -> dict[Role, Endpoint]:
     """Of the roles that have a model. Raises BadInput for a missing key or a malformed address."""
-    specs = {role: getattr(settings.model, role) for role in get_args(Role)}
-    specs["player"] = player
-    return {role: _endpoint(spec) for role, spec in specs.items() if spec}
+    return Exchange().endpoints(player, settings)
 
 
-def model_mind(player: str, settings: Settings) -> Mind:
-    """It blocks for seconds while the providers' libraries load: call it before play starts."""
-    endpoints = endpoints_of(player, settings)
-
+def model_mind(
+    player: str, settings: Settings, terms: Terms | None = None, exchange: Exchange | None = None
+) -> Mind:
     from golem.mind.model.mind import ModelMind
 
-    return ModelMind(endpoints, settings)
-
-
-def _endpoint(spec: str) -> Endpoint:
-    provider, _, model = (part.strip() for part in spec.partition(":"))
-    if not model:
-        raise BadInput(f"The mind {provider} needs a model's name, as in {provider}:MODEL.")
-    return find_endpoint(provider.lower(), model)
+    return ModelMind(player, settings, terms or Terms(), exchange or Exchange())

@@ -1,7 +1,7 @@
 """The recent turns of a conversation, behind a summary of those before."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -58,6 +58,9 @@ class History:
 
     def add(self, turn: Turn) -> None:
         self._turns.append(turn)
+
+    def rewrite(self, change: Callable[[Message], Message]) -> None:
+        self._turns = [replace(t, messages=tuple(map(change, t.messages))) for t in self._turns]
 
     def clear(self) -> None:
         self._turns.clear()

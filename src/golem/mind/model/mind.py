@@ -1,43 +1,45 @@
 """A mind whose decisions are a model's."""
 
 import contextlib
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 
-from golem.core.events import BudgetReached, Role, Thought
+from golem.core.clock import TICKS_PER_SECOND
+from golem.core.events import BudgetReached, Thought
 from golem.core.settings import Settings
 from golem.mind.briefing import resident_rules, task_rules
 from golem.mind.budget import Budget
 from golem.mind.life import Life
 from golem.mind.memory import Memory
-from golem.mind.model.client import library_model, open_http
 from golem.mind.model.conduct import Stopped
-from golem.mind.model.conversation import Conversation
 from golem.mind.model.counsel import Counsel
-from golem.mind.model.endpoint import Endpoint
+from golem.mind.model.exchange import Exchange
 from golem.mind.model.faults import Exhausted
 from golem.mind.model.history import History
 from golem.mind.model.pursuit import Pursuit, pursue_goal
 from golem.mind.model.residence import Residence
 from golem.mind.model.roles import Models
+from golem.mind.model.succession import Succession
+from golem.mind.terms import Terms
 from golem.tools.toolbox import Toolbox
 
 
 class ModelMind:
-    def __init__(self, endpoints: Mapping[Role, Endpoint], settings: Settings) -> None:
-        self._endpoints, self._settings = endpoints, settings
+    def __init__(self, player: str, settings: Settings, terms: Terms, exchange: Exchange) -> None:
+        self._settings, self._terms, self._exchange = settings, terms, exchange
+        self._endpoints = exchange.endpoints(player, settings)
         self._history = History(settings.model.history_turns)
         self._rules = ""
         self._has_answered = False
-        for endpoint in endpoints.values():
-            # Importing a provider's library during play would stall the game.
-            library_model(endpoint, open_http(endpoint))
 
     async def play(self, tools: Toolbox) -> None:
         actor, settings = tools.actor, self._settings
-        memory, budget = Memory.transient(actor.body.name), Budget.transient(settings.budget)
+        memory = Memory.transient(actor.body.name)
+        budget = self._terms.budget or Budget.transient(
+            settings.budget, now=lambda: actor.body.clock.tick / TICKS_PER_SECOND
+        )
         life = Life(tools, settings, memory, budget, world="task")
         actor.body.listeners.append(memory.read)
-        self._rules = task_rules(actor.body.name)
+        self._rules = "\n".join([task_rules(actor.body.name), *self._terms.facts])
         async with self._thinking(life) as (_, _, pursuit):
             try:
                 await pursue_goal(life, pursuit)
@@ -60,11 +62,10 @@ class ModelMind:
 
     @contextlib.asynccontextmanager
     async def _thinking(self, life: Life) -> AsyncIterator[tuple[Models, Counsel, Pursuit]]:
-        async with Models.open(
-            self._endpoints, life.settings.model, life.body, life.budget
-        ) as models:
+        models = Models(self._exchange, life.settings.model, life.body, life.budget)
+        async with models.open(self._endpoints):
             counsel = life.actor.counsel = Counsel(life, models)
-            conversation = Conversation(life, models, counsel, self._history, self._rules)
+            conversation = Succession(life, models, counsel, self._history, self._rules)
             pursuit = Pursuit(life, conversation, counsel)
             life.body.listeners.append(pursuit.sleep.read)
             try:

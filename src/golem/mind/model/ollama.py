@@ -1,20 +1,14 @@
 """Asks Ollama what a model can do, which its OpenAI-style API does not tell."""
 
 import contextlib
-from dataclasses import dataclass
 
 import httpx2
 import msgspec
 
+from golem.core.events import ModelSized
 from golem.mind.model.endpoint import Endpoint
 
 DEFAULT_CONTEXT_TOKENS = 4096
-
-
-@dataclass(frozen=True)
-class Capacity:
-    has_tools: bool = True
-    context_tokens: int | None = None
 
 
 class _Shown(msgspec.Struct):
@@ -31,7 +25,7 @@ class _Running(msgspec.Struct):
     models: list[_Loaded]
 
 
-async def ollama_capacity(endpoint: Endpoint, http: httpx2.AsyncClient) -> Capacity:
+async def ollama_capacity(endpoint: Endpoint, http: httpx2.AsyncClient) -> ModelSized:
     """As much as the server tells. If it is in trouble, the first prompt will bring that out.
 
     Ollama cuts a long prompt without a word, at a length that depends on its settings and its
@@ -44,16 +38,16 @@ async def ollama_capacity(endpoint: Endpoint, http: httpx2.AsyncClient) -> Capac
         response = await http.request(method, endpoint.url + path, json=body, headers=headers)
         return response.raise_for_status().content
 
-    capacity = Capacity()
+    capacity = ModelSized()
     with contextlib.suppress(httpx2.HTTPError, msgspec.MsgspecError):
         shown = msgspec.json.decode(await fetch("POST", "/api/show"), type=_Shown)
         has_tools = shown.capabilities is None or "tools" in shown.capabilities
         if shown.remote_host:
-            return Capacity(has_tools)
-        capacity = Capacity(has_tools, DEFAULT_CONTEXT_TOKENS)
+            return ModelSized(has_tools)
+        capacity = ModelSized(has_tools, DEFAULT_CONTEXT_TOKENS)
         await fetch("POST", "/api/generate")
         names = (endpoint.model.lower(), f"{endpoint.model.lower()}:latest")
         for loaded in msgspec.json.decode(await fetch("GET", "/api/ps"), type=_Running).models:
             if loaded.name.lower() in names and loaded.context_length > 0:
-                return Capacity(has_tools, loaded.context_length)
+                return ModelSized(has_tools, loaded.context_length)
     return capacity

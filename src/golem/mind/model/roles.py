@@ -8,31 +8,44 @@ from typing import Self
 import msgspec
 
 from golem.body.body import Body
-from golem.core.events import ModelAnswered, ModelAsked, Role
+from golem.core.events import ModelAnswered, ModelAsked, ModelSized, Role
 from golem.core.prompt import Message, Preamble, Prompt
 from golem.core.tables.model import ModelSettings
 from golem.mind.budget import Budget
-from golem.mind.model.client import Client, open_http
+from golem.mind.model.client import Client
 from golem.mind.model.endpoint import Endpoint
-from golem.mind.model.ollama import Capacity, ollama_capacity
+from golem.mind.model.exchange import Exchange
 
 
 class Models:
-    def __init__(self, clients: Mapping[Role, Client], body: Body) -> None:
-        self._clients, self._body = clients, body
+    def __init__(
+        self, exchange: Exchange, settings: ModelSettings, body: Body, budget: Budget
+    ) -> None:
+        self._exchange, self._settings, self._body, self._budget = exchange, settings, body, budget
+        self._clients: dict[Role, Client] = {}
+        self._lines = contextlib.AsyncExitStack()
         self._one_call = asyncio.Lock()  # so that no budget is overshot by more than one
 
-    @classmethod
     @contextlib.asynccontextmanager
-    async def open(
-        cls, endpoints: Mapping[Role, Endpoint], settings: ModelSettings, body: Body, budget: Budget
-    ) -> AsyncIterator[Self]:
-        async with contextlib.AsyncExitStack() as exits:
-            clients = {}
-            for endpoint in dict.fromkeys(endpoints.values()):
-                http = await exits.enter_async_context(open_http(endpoint))
-                clients[endpoint] = Client(endpoint, settings, http, body.record, budget)
-            yield cls({role: clients[endpoint] for role, endpoint in endpoints.items()}, body)
+    async def open(self, endpoints: Mapping[Role, Endpoint]) -> AsyncIterator[Self]:
+        async with self._lines:
+            await self._connect(endpoints)
+            yield self
+
+    async def hand_over(self) -> bool:
+        """Whether another model has now taken over."""
+        if successor := await self._exchange.successor():
+            await self._connect({"player": successor})
+        return successor is not None
+
+    async def _connect(self, endpoints: Mapping[Role, Endpoint]) -> None:
+        body, clients = self._body, {}
+        for endpoint in dict.fromkeys(endpoints.values()):
+            line = await self._lines.enter_async_context(self._exchange.dial(endpoint))
+            clients[endpoint] = Client(
+                endpoint, self._settings, line, body.record, self._budget, body.clock
+            )
+        self._clients = {role: clients[endpoint] for role, endpoint in endpoints.items()}
 
     def has(self, role: Role) -> bool:
         """Whether the settings name a model for it. The player stands in for the others."""
@@ -41,16 +54,14 @@ class Models:
     def client(self, role: Role) -> Client:
         return self._clients.get(role) or self._clients["player"]
 
-    async def capacity(self) -> Capacity:
-        player = self.client("player")
-        if player.endpoint.provider != "ollama":
-            return Capacity()
-        return await self._body.clock.outside(ollama_capacity(player.endpoint, player.http))
+    async def capacity(self) -> ModelSized:
+        async with self._one_call:
+            return await self.client("player").capacity()
 
     async def ask(self, role: Role, prompt: Prompt, seconds: float | None = None) -> ModelAnswered:
         """With `seconds` there is one try, of that length. The caller records the prompt."""
         async with self._one_call:
-            return await self._body.clock.outside(self.client(role).ask(role, prompt, seconds))
+            return await self.client(role).ask(role, prompt, seconds)
 
     async def consult(
         self, role: Role, brief: str, question: str, max_tokens: int, seconds: float | None = None
