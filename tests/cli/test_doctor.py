@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 
 from golem.cli.app import app
 from golem.core.node import installed_node, installed_packages, node_runtime
+from golem.core.tables.budget import BudgetSettings
+from golem.mind.budget import Budget
 from tests.support.lan import Lan, keep_off_the_network
 from tests.support.mock_anthropic import MockAnthropic
 from tests.support.mock_api import KEY, Refusal, Say
@@ -187,3 +189,17 @@ def test_a_budget_of_nothing_forbids_the_request(doctor):
         _, troubles = doctor("--mind", "ollama:tiny", GOLEM_BUDGET_USD_TOTAL="0", **api.environment)
     assert "budget.usd_total is 0" in troubles["model"]
     assert api.requests == []
+
+
+def test_a_budget_that_is_used_up_or_damaged(doctor):
+    folder = Path(".golem/characters/clay")
+    Budget.open(folder, BudgetSettings()).charge(1, usd=10)
+    assert doctor() == (0, {})  # instinct spends nothing
+    with MockOllama([Say("OK")]) as api:
+        code, troubles = doctor("--mind", "ollama:tiny", **api.environment)
+    assert (code, list(troubles)) == (0, ["budget"])
+    assert "warning: Clay: The total budget is used up" in troubles["budget"]
+    (folder / "budget.json").write_text("{")
+    code, troubles = doctor()
+    assert code == 1
+    assert "--reset-budget clay" in troubles["budget"]

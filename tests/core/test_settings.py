@@ -52,6 +52,8 @@ def test_reads_what_editors_save(config, encoding):
         (b"sede = 3", "Did you mean 'seed'"),
         (b'sight = "al"', "Did you mean 'all'"),
         (b"speed = 0", "not a speed"),
+        (b"owners = [1234]", 'Put it in quotes: "1234"'),
+        (b"data_dir = 2026", 'Put it in quotes: "2026"'),
         ("goal = “x”".encode(), "straight quotes"),
         ('goal = "привет"'.encode("cp1251"), "Save the file as UTF-8"),
         (b"a = " + b"[" * 5000, "nests too deeply"),

@@ -87,7 +87,9 @@ class Chat:
         sys.stdout.flush()
 
     def _gone(self) -> GolemError:
-        return GolemError(f"{self._name} has left the game. Start it again with `golem up`.")
+        return GolemError(
+            f"{self._name} has left the game. Its terminal says why. Start it with `golem up`."
+        )
 
 
 def _read_line() -> str:

@@ -74,6 +74,8 @@ def cause_of(problem: Mapping[str, Any]) -> str:
             return str(unknown_name("type", context["tag"], _names(context["expected_tags"])))
         case "union_tag_not_found":
             return "type is missing."
+        case "string_type" | "path_type" if type(problem["input"]) in (int, float):
+            return f'It takes text, not a number. Put it in quotes: "{problem["input"]}".'
         case "literal_error":
             return str(unknown_name("value", str(problem["input"]), _names(context["expected"])))
     return f"{problem['msg']}, not {quoted(str(problem['input']))}."

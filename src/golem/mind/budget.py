@@ -199,7 +199,7 @@ def _read(path: Path) -> _Ledger:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return _blank()
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Mend its permissions.") from None

@@ -7,7 +7,7 @@ from golem.core.errors import BadInput
 from golem.core.settings.loading import find_sources, load_named_settings, load_settings
 from golem.fleet.diagnosis.finding import Finding
 from golem.fleet.diagnosis.machine import check_data_folder, check_node
-from golem.fleet.diagnosis.models import check_models
+from golem.fleet.diagnosis.models import check_budgets, check_models
 from golem.fleet.diagnosis.players import check_owners, check_server
 
 __all__ = ["Finding", "diagnose"]
@@ -28,7 +28,7 @@ async def diagnose(
     for finding in check_node(is_needed=bool(settings.server)):
         yield finding
     findings, host_player = await check_server(settings)
-    for finding in (*findings, *check_owners(settings, host_player)):
+    for finding in (*findings, *check_owners(settings, host_player), *check_budgets(settings)):
         yield finding
     async for finding in check_models(settings, named, announce):
         yield finding

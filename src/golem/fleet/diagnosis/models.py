@@ -1,10 +1,11 @@
-"""Checks of each role's key and model."""
+"""Checks of each role's key and model, and of the budgets."""
 
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass, field
 
 from golem.core.errors import GolemError
+from golem.core.files import character_folder
 from golem.core.prompt import Message, Preamble, Prompt
 from golem.core.settings import Settings
 from golem.core.settings.roles import ROLES
@@ -47,6 +48,18 @@ async def check_models(
             keys[provider] = _key(endpoint)
             yield keys[provider]
         yield await _model(endpoint, use, announce if spec in _uses(named) else None)
+
+
+def check_budgets(settings: Settings) -> Iterator[Finding]:
+    """Only what would keep a character from starting, or from thinking."""
+    for own in map(settings.of, settings.cast):
+        try:
+            budget = Budget.open(character_folder(own.data_dir, own.name), own.budget)
+        except GolemError as error:
+            yield Finding("budget", "failed", str(error))
+            continue
+        if own.model.player and (reached := budget.reached()):
+            yield Finding("budget", "warning", f"{own.name}: {reached.reason}")
 
 
 def _uses(settings: Settings) -> dict[str, _Use]:
