@@ -1,33 +1,33 @@
 """Which runs are alike, and what to call them."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from golem.core.errors import BadInput, quoted
-from golem.lab.report.record import JUDGED, Record
+from golem.lab.report.record import FORKED_TO, JUDGED, Record
 from golem.lab.report.wording import counted, plain, shortened
 
 MODELLESS = ("instinct", "scripted")
 NO_MODEL = " (no model)"
-TEAM = " + "
-EVERYWHERE = ("world", "sight")
-"""These set runs apart even across tasks. A task may bring its own faults and limits."""
+_BETWEEN_MINDS = re.compile(rf"( \+ |{FORKED_TO})")
 MAX_LABEL_CHARACTERS = 300
 MAX_LABELS_OFFERED = 20
 
 
 def has_model(mind: str) -> bool:
-    return not all(map(_is_modelless, mind.split(TEAM)))
+    return not all(map(_is_modelless, _BETWEEN_MINDS.split(mind)[::2]))
 
 
 def sort_into_arms(records: Sequence[Record]) -> list[str]:
     """Gives each record its arm, and its task's version if need be. Returns notes."""
     notes = _tell_versions_apart(records)
-    telling = _varying(records, lambda record: record.task)
-    telling |= _varying(records, lambda _: None) & set(EVERYWHERE)
+    telling = _varying((None, record.circumstances) for record in records)
+    telling |= _varying((record.task, record.hardships) for record in records)
     labels: dict[Hashable, str] = {}
     for record in records:
-        traits = {name: value for name, value in record.circumstances.items() if name in telling}
+        terms = record.circumstances | record.hardships
+        traits = {name: value for name, value in terms.items() if name in telling}
         key = record.mind, tuple(sorted((traits | record.conditions).items()))
         if key not in labels:
             label = _label(*key)
@@ -56,18 +56,17 @@ def _is_modelless(spec: str) -> bool:
 
 
 def _label(mind: str, traits: Sequence[tuple[str, str]]) -> str:
-    team = TEAM.join(spec + NO_MODEL * _is_modelless(spec) for spec in mind.split(TEAM))
+    team = "".join(part + NO_MODEL * _is_modelless(part) for part in _BETWEEN_MINDS.split(mind))
     words = [team, *(f"{name}={value}" for name, value in traits)]
     return shortened(" ".join(words), MAX_LABEL_CHARACTERS)
 
 
-def _varying(records: Sequence[Record], group_of: Callable[[Record], Hashable]) -> set[str]:
-    """The circumstances that differ within some group."""
+def _varying(grouped: Iterable[tuple[Hashable, dict[str, str]]]) -> set[str]:
+    """The names of the terms that differ within some group."""
     firsts: dict[Hashable, dict[str, str]] = {}
     names: set[str] = set()
-    for record in records:
-        first = firsts.setdefault(group_of(record), record.circumstances)
-        names.update(name for name, _ in first.items() ^ record.circumstances.items())
+    for group, terms in grouped:
+        names.update(name for name, _ in firsts.setdefault(group, terms).items() ^ terms.items())
     return names
 
 

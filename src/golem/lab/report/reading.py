@@ -15,7 +15,7 @@ from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Outcome
 from golem.lab.report.opening import record_of
-from golem.lab.report.record import ERROR, INCOMPLETE, JUDGED, SUCCESS, Reached, Record
+from golem.lab.report.record import ERROR, FORKED_TO, INCOMPLETE, JUDGED, SUCCESS, Reached, Record
 from golem.lab.report.wording import counted, shortened
 from golem.lab.spending import FREE_PROVIDER, MAX_OPENING_JUNK_LINES
 
@@ -50,6 +50,7 @@ class _Kind(msgspec.Struct, gc=False):
 _Measured = (
     events.RunStarted
     | events.RunEnded
+    | events.Forked
     | events.GoalSet
     | events.GoalEnded
     | events.Milestone
@@ -141,7 +142,8 @@ class _Run:
     def read(self, line: _Line, event: events.Event | None) -> None:
         name = line.character or ""
         self._course.update(f"{line.tick} {name} ".encode())
-        self._course.update(line.event)
+        if not isinstance(event, events.RunEnded):  # its digest covers the seed
+            self._course.update(line.event)
         if self._started_tick is None and isinstance(event, events.GoalSet):
             self._started_tick = line.tick
         # Scores are given at the verdict. What follows is the last call winding down.
@@ -159,6 +161,9 @@ class _Run:
                 self._finished(self._agents[name], tool, outcome)
             case events.ModelAnswered():
                 self._answered(event)
+            case events.Forked(mind, after):
+                self.record.mind += FORKED_TO + mind
+                self.record.conditions[f"{name}.forked_after"] = str(after)
             case events.GoalEnded(summary=summary) if summary and self._has_answered:
                 self.record.last_words = shortened(summary, MAX_WORDS_CHARACTERS)
 
@@ -205,7 +210,8 @@ class _Run:
     def _answered(self, answer: events.ModelAnswered) -> None:
         record, self._has_answered = self.record, True
         record.cost_usd += _amount(answer.cost_usd)
-        is_free = (answer.model or record.mind).startswith(FREE_PROVIDER)
+        is_local = (answer.model or record.mind).startswith(FREE_PROVIDER)
+        is_free = is_local or answer.inherited_usd is not None
         self._conduct.unpriced_answers += not answer.cost_usd and not is_free
         calls = (f"{call.tool}({call.arguments})" for call in answer.calls)
         if answer.role in ("player", "planner") and (words := " ".join([answer.text, *calls])):
@@ -215,7 +221,7 @@ class _Run:
         record = self.record
         record.status = INCOMPLETE if self.is_damaged else status if status in JUDGED else ERROR
         record.reason = shortened(reason, MAX_WORDS_CHARACTERS)
-        record.course = self._course.digest()
+        record.course = self._course.digest() + status.encode()
         if record.status == SUCCESS:
             record.milestones[SUCCESS] = self._now
 

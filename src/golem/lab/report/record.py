@@ -13,6 +13,7 @@ JUDGED = (SUCCESS, "failed", "timeout")
 ERROR = "error"
 INCOMPLETE = "incomplete"
 """The log is cut off or damaged, or its run goes on."""
+FORKED_TO = " then "
 
 
 class Reached(NamedTuple):
@@ -44,9 +45,12 @@ class Record:
     """With its version, once the report has found several."""
     seed: int | None
     mind: str
+    """With those that a fork handed over to."""
     conditions: dict[str, str] = field(default_factory=dict)
     circumstances: dict[str, str] = field(default_factory=dict)
-    """All else that sets it apart from other runs of the task."""
+    """The kind of world, the sight and the settings."""
+    hardships: dict[str, str] = field(default_factory=dict)
+    """Faults and limits, which may rightly differ from one task to the next."""
     task_version: str = ""
     arm: str = ""
     status: str = INCOMPLETE

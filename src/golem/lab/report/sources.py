@@ -57,6 +57,10 @@ def _located(path: Path, sweeps: Path) -> Path:
     known = [folder.name for folder in sweeps.glob("*") if folder.is_dir()]
     if str(path) in known:
         return sweeps / path
+    from golem.lab.sweeps.opening import folder_name  # here, since it imports the whole game
+
+    if (name := folder_name(str(path))) in known:
+        return sweeps / name
     hint = f" {unknown_name('sweep', str(path), known)}" if known and not path.parent.name else ""
     raise BadInput(f"There is no file or folder {quoted(str(path))}, nor such a sweep.{hint}")
 

@@ -101,9 +101,12 @@ def _aligned(by_title: dict[str, Table]) -> list[str]:
 
 def _widths(table: Table, rows: Sequence[Sequence[str]]) -> list[int]:
     """Headings of figures may fold. Names give way until it fits, the widest first."""
-    headings = [*table.names, *(max(heading.split(), key=len) for heading in table.figures)]
-    columns = zip(headings, *rows, strict=True)
-    widths = [min(max(cell_len(plain(cell)) for cell in column), WIDTH) for column in columns]
+    folded = [max(heading.split(), key=len) for heading in table.figures]
+    for headings in (table.figures, folded):
+        columns = zip([*table.names, *headings], *rows, strict=True)
+        widths = [min(max(cell_len(plain(cell)) for cell in column), WIDTH) for column in columns]
+        if sum(widths) + len(GAP) * len(widths) <= WIDTH:
+            break
     while sum(widths) + len(GAP) * len(widths) > WIDTH:
         widest = max(range(len(table.names)), key=widths.__getitem__)
         if widths[widest] <= MIN_NAME_COLUMNS:
