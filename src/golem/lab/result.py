@@ -66,5 +66,7 @@ class Result(msgspec.Struct):
                 self.cost_usd += cost
             case events.CommandRan(command, answer, failed=True):
                 self.warnings.append(f"{command}: {answer}")
+            case events.Warned(message) if not entry.character:
+                self.warnings.append(message)
             case events.RunEnded(status, reason):
                 self.status, self.reason = status, reason

@@ -24,6 +24,7 @@ from golem.lab.handovers import WatchedWorld
 from golem.lab.limits import Limits
 from golem.lab.purse import Purse
 from golem.lab.recipe import RECIPE_FORMAT, Recipe, play_settings, read_recipe
+from golem.lab.remote.arena import server_arena
 from golem.lab.result import AgentResult, Result
 from golem.lab.task import Task
 from golem.mind.base import Mind
@@ -190,6 +191,8 @@ def _minds_for(run: Run, ready: Mapping[str, Mind | MindMaker], purse: Purse) ->
 
 
 def _arena_for(run: Run) -> contextlib.AbstractAsyncContextManager[Arena]:
+    if run.server:
+        return server_arena(run)
     world = (WatchedWorld if len(run.names) > 1 else World)(
         run.terrain(),
         seed=run.seed,

@@ -1,0 +1,1 @@
+"""Tasks on a real server: set up, judged and cleared away over RCON."""

@@ -1,0 +1,64 @@
+"""Boxes, as commands write them and in the sizes that commands take."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+
+from golem.game.geometry import MAX_Y, MIN_Y, Box, Cell
+
+MAX_COMMAND_SIDE = 32
+"""`fill` and `execute if blocks` stop at a cube of this side."""
+
+
+def words(*cells: Cell) -> str:
+    return " ".join(str(number) for cell in cells for number in cell)
+
+
+def volume(box: Box) -> int:
+    return math.prod(end - start + 1 for start, end in zip(*box, strict=True))
+
+
+def around(cells: Iterable[Cell]) -> Box:
+    xs, ys, zs = zip(*cells, strict=True)
+    return (min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))
+
+
+def widened(box: Box, blocks: int) -> Box:
+    (x0, y0, z0), (x1, y1, z1) = box
+    return (x0 - blocks, y0, z0 - blocks), (x1 + blocks, y1, z1 + blocks)
+
+
+def between_heights(box: Box, low: int = MIN_Y, high: int = MAX_Y) -> Box:
+    (x0, _, z0), (x1, _, z1) = box
+    return (x0, low, z0), (x1, high, z1)
+
+
+def with_axis(cell: Cell, axis: int, value: int) -> Cell:
+    x, y, z = (value if index == axis else own for index, own in enumerate(cell))
+    return x, y, z
+
+
+def cut(box: Box, axis: int, last: int) -> tuple[Box, Box]:
+    """The part up to `last` along the axis, and the rest."""
+    low, high = box
+    return (low, with_axis(high, axis, last)), (with_axis(low, axis, last + 1), high)
+
+
+def halves(box: Box) -> tuple[Box, Box]:
+    low, high = box
+    axis = max(range(3), key=lambda index: high[index] - low[index])
+    return cut(box, axis, (low[axis] + high[axis]) // 2)
+
+
+def tiles(box: Box) -> Iterator[Box]:
+    """From the top down, so that nothing is left to fall into what has been cleared."""
+    (x0, y0, z0), (x1, y1, z1) = box
+    side = MAX_COMMAND_SIDE
+    starts = reversed(range(y0, y1 + 1, side)), range(z0, z1 + 1, side), range(x0, x1 + 1, side)
+    for y, z, x in itertools.product(*starts):
+        yield (x, y, z), (min(x + side - 1, x1), min(y + side - 1, y1), min(z + side - 1, z1))
+
+
+def selector_options(box: Box) -> str:
+    (x0, y0, z0), (x1, y1, z1) = box
+    return f"x={x0},y={y0},z={z0},dx={x1 - x0},dy={y1 - y0},dz={z1 - z0}"

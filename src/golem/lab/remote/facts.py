@@ -1,0 +1,43 @@
+"""The referee's facts, kept up to date by asking the server."""
+
+from collections.abc import Mapping, Sequence
+
+from golem.ability.predicates import BlockAt, Changed, Predicate, Sheltered
+from golem.game.terrain import Terrain
+from golem.lab.remote.blocks import BoxWatch, CellWatch, Confirmed, ShelterWatch, Sight
+from golem.lab.remote.players import PolledPlayer
+from golem.lab.remote.visitor import Visitor
+from golem.protocol.rcon import Console
+
+
+class PolledFacts:
+    def __init__(
+        self, console: Console, visitors: Mapping[str, Visitor], watched: Sequence[Predicate]
+    ) -> None:
+        self.players = {name: PolledPlayer(console, one, watched) for name, one in visitors.items()}
+        self.boxes = {p.box: BoxWatch(console, p.box) for p in watched if isinstance(p, Changed)}
+        self.terrain: Terrain = Confirmed({})
+        self._visitors = list(visitors.values())
+        self._cells = CellWatch(console, [p for p in watched if isinstance(p, BlockAt)])
+        minds_shelter = any(isinstance(p, Sheltered) for p in watched)
+        self._shelters = {name: ShelterWatch(console) for name in visitors if minds_shelter}
+
+    async def begin(self) -> None:
+        for box in self.boxes.values():
+            await box.begin(self._sight())
+        await self.look(at_all=True)
+
+    async def look(self, *, at_all: bool) -> None:
+        """Unless it looks `at_all`, blocks that no client saw change take turns."""
+        for player in self.players.values():
+            await player.look()
+        sight, cells = self._sight(), {}
+        for name, shelter in self._shelters.items():
+            cells.update(await shelter.look(sight, self.players[name].position, at_all=at_all))
+        cells.update(await self._cells.look(sight, at_all=at_all))
+        self.terrain = Confirmed(cells)
+        for box in self.boxes.values():
+            await box.look(sight, at_all=at_all)
+
+    def _sight(self) -> Sight:
+        return Sight([visitor.view.terrain for visitor in self._visitors])
