@@ -55,8 +55,12 @@ class Run:
     """Its share of a sweep's ceiling. A run that this cuts short is an `error`, not a failure."""
     server: str | None = None
     """HOST:PORT of a real server to play on. None: the embedded world."""
+    server_data_dir: Path | None = None
+    """Where its RCON password may be kept. It stays when a sweep moves the run's data folder."""
 
     def __post_init__(self) -> None:
+        if self.server and not self.server_data_dir:
+            object.__setattr__(self, "server_data_dir", self.settings.data_dir)
         minds = minds_of(self.task, self.mind, self.settings)
         spec = minds[0] if len(set(minds)) == 1 else BETWEEN_MINDS.join(minds)
         if BETWEEN_MINDS not in self.mind or not all(

@@ -43,7 +43,8 @@ NOT_REPEATABLE = (
 async def server_arena(run: "Run") -> AsyncIterator["ServerArena"]:
     if run.save or run.wire_version:
         raise BadInput("--save and --wire are for the embedded world. Leave them out, or --server.")
-    settings = run.settings.model_copy(update={"server": run.server})
+    place = {"server": run.server, "data_dir": run.server_data_dir}
+    settings = run.settings.model_copy(update=place)
     server = await find_server(run.server or "", settings)
     lock = settings.data_dir / "rcon" / re.sub(r"\W", "-", f"{server.ip} {server.port}")
     with sole_use(lock, f"Another run is using {run.server}. A server takes one at a time."):
