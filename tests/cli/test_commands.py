@@ -54,7 +54,7 @@ def golem(start):
 
 
 def logs(folder):
-    return sorted(folder.glob(".golem/runs/*.jsonl"))
+    return sorted(folder.glob(".golem/**/runs/*.jsonl"))
 
 
 def wait_until_playing(process, folder):

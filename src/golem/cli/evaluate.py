@@ -2,26 +2,29 @@
 
 import contextlib
 import os
-import re
-import sys
-from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from golem.cli import common
-from golem.core.errors import BadInput, quoted
+from golem.core.errors import BadInput
 
 if TYPE_CHECKING:
-    from golem.lab.result import Result
+    from golem.core.settings import Settings
+    from golem.lab.experiment import Experiment
+    from golem.lab.sweeps.grid import Grid, Where
+    from golem.lab.sweeps.record import Record
+    from golem.lab.sweeps.workers import Workers
 
-MAX_RUNS = 100_000
-MAX_JOBS = 61  # the most that Windows can wait for
+MAX_JOBS = 256
 
 
 def evaluate(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Task files or folders.")],
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Task files or folders, or one experiment file."),
+    ],
     minds: Annotated[
         list[str] | None,
         typer.Option(
@@ -31,9 +34,28 @@ def evaluate(
     seeds: Annotated[
         str | None, typer.Option(metavar="1-20", help="Such as 7, 1-20 or 1,5,9.")
     ] = None,
+    conditions: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--condition", metavar="NAME=A,B", help="Such as memory=none,full. Repeatable."
+        ),
+    ] = None,
+    max_usd: Annotated[
+        str | None, typer.Option(metavar="USD", help="The most that all runs may spend together.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the runs and the most that they can cost.")
+    ] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Set earlier results aside instead of resuming.")
+    ] = False,
     wire: common.Wire = False,
     wire_version: common.WireVersion = None,
     save: common.Save = None,
+    server: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT", help="Play on this server, set up and scored over RCON."),
+    ] = None,
     fault: common.Fault = None,
     jobs: Annotated[
         int | None,
@@ -41,87 +63,138 @@ def evaluate(
             min=1, max=MAX_JOBS, metavar="N", help="Runs at once.  [default: one per core]"
         ),
     ] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this dask scheduler's workers.")
+    ] = None,
     json: common.Json = False,
     config: common.Config = None,
     data_dir: common.DataDir = None,
 ) -> None:
-    """Run tasks and score them."""
+    """Run tasks or an experiment, and score the runs."""
     from golem.core.faults import parse_fault_flags
     from golem.core.settings import load_settings
-    from golem.fleet.minds import build_mind
-    from golem.fleet.warm_up import warm_up
-    from golem.lab.run import Run
-    from golem.lab.sweep import sweep
-    from golem.lab.task import load_task, task_files
+    from golem.lab.experiment import from_flags, load
+    from golem.lab.sweeps.grid import Where, check_minds, lay_out, samples
+    from golem.lab.sweeps.opening import open_record
 
-    flags = {"faults": parse_fault_flags(fault or ()), "data_dir": data_dir}
-    by_mind = {mind: load_settings(config, mind=mind, **flags) for mind in minds or ()}
+    where = Where(save, common.wire_version_of(wire, wire_version), server)
+    _check_server(where, jobs, cluster)
+    if save and cluster is not None:  # a worker has its own working folder
+        where = Where(save.absolute(), where.wire_version)
+    experiment, tasks = load(paths)
+    experiment = experiment.under(from_flags(minds, seeds, conditions, max_usd))
+    flags = {
+        "faults": parse_fault_flags(fault or ()),
+        "data_dir": data_dir,
+        "model": {"thinking": experiment.thinking},
+    }
+    cast = [(mind, _settings_for(mind, config, flags)) for mind in experiment.minds or [""]]
     settings = load_settings(config, **flags)
-    tasks = [load_task(path) for path in task_files(paths)]
-    minds, version = minds or [settings.mind], common.wire_version_of(wire, wire_version)
-    numbers = parse_seeds(seeds) if seeds is not None else [settings.seed]
-    if len(tasks) * len(minds) * len(numbers) > MAX_RUNS:
-        raise BadInput(f"That is more than {MAX_RUNS:,} runs. Give fewer tasks or seeds.")
-    own = {mind: by_mind.get(mind, settings).of(settings.name) for mind in minds}
-    for mind in minds:
-        build_mind(mind, own[mind], [call for task in tasks for call in task.plan])
-    runs = [
-        Run(t, m, seed, save, version, own[m]) for t in tasks for m in minds for seed in numbers
-    ]
-    with common.first_run_notice():
-        runs[0].terrain().spawn()
-        warm_up()
-    # A run in real time has a sidecar and a gateway to keep on time too.
-    jobs = jobs or min(max((os.cpu_count() or 1) // (2 if version else 1), 1), MAX_JOBS)
-    statuses: Counter[str] = Counter()
-    warned: set[str] = set()
-    with contextlib.closing(sweep(runs, jobs)) as results:
-        for result in results:
-            statuses[result.status] += 1
-            _show(result, json, warned)
-    if not json:
-        others = "".join(f", {n} {status}" for status, n in statuses.items() if status != "success")
-        print(f"{statuses['success']} of {len(runs)} succeeded{others}.")
-        print(f"Logs are in {settings.data_dir / 'runs'}")
-    if statuses["error"]:
+    grid = lay_out(experiment, tasks, cast, experiment.seeds or [settings.seed], where)
+    if cluster is None:  # else it is the workers that need the keys
+        check_minds(samples(grid))
+    if dry_run:
+        _show_plan(experiment, grid, settings.data_dir, fresh, json)
+        return
+    with contextlib.ExitStack() as exits:
+        workers = _local(grid, where, jobs) if cluster is None else _remote(grid, cluster, jobs)
+        exits.callback(workers.close)
+        record = exits.enter_context(
+            open_record(settings.data_dir, experiment.name, grid, fresh=fresh)
+        )
+        errors = _sweep(experiment, grid, record, workers, json)
+    if errors:
         raise typer.Exit(1)
 
 
-def parse_seeds(text: str) -> list[int]:
-    seeds: list[int] = []
-    for part in text.split(","):
-        match = re.fullmatch(r"\s*(-?[0-9]{1,19})\s*(?:-\s*(-?[0-9]{1,19})\s*)?", part)
-        first, last = (int(match[1]), int(match[2] or match[1])) if match else (1, 0)
-        if not -(2**63) <= first <= last < 2**63:
-            raise BadInput(f"--seeds: cannot read {quoted(part)}. Write 7, 1-20 or 1,5,9.")
-        if len(seeds) + last - first >= MAX_RUNS:
-            raise BadInput(f"--seeds: that is more than {MAX_RUNS:,} seeds.")
-        seeds += range(first, last + 1)
-    return list(dict.fromkeys(seeds))
+def _check_server(where: "Where", jobs: int | None, cluster: str | None) -> None:
+    from golem.body.ping import parse_address
 
-
-def _show(result: "Result", as_json: bool, warned: set[str]) -> None:
-    import msgspec
-
-    from golem.cli.narrator import clock_face
-
-    notes = [f"a command failed: {warning}" for warning in result.warnings]
-    if as_json and result.status == "error":
-        notes.append(result.reason)
-    for note in notes:
-        if note not in warned:
-            warned.add(note)
-            print(common.printable(f"golem: {result.task}: {note}"), file=sys.stderr)
-    if as_json:
-        print(msgspec.json.encode(result).decode(), flush=True)
+    if where.server is None:
         return
-    line = (
-        f"{result.task}  {result.mind}  seed {result.seed:<4} {result.status:<8}"
-        f"{clock_face(result.game_seconds):>6} game {result.wall_seconds:6.1f} s wall"
-        f"{result.decisions:4} calls" + (f"  ${result.cost_usd:.4f}" if result.cost_usd else "")
-    )
-    if result.status != "success":
-        line += f"\n    {result.reason}"
-        if (outcome := result.last_outcome) and outcome.status != "done":
-            line += f"\n    Last call: {outcome.message.splitlines()[0]}"
-    print(common.printable(line), flush=True)
+    parse_address(where.server)
+    clashes = {"--wire": where.wire_version, "--save": where.save, "--cluster": cluster}
+    for flag, value in clashes.items():
+        if value is not None:
+            raise BadInput(f"{flag} is for the embedded world. Leave it out, or --server.")
+    if jobs not in (None, 1):
+        raise BadInput("Runs on a server share its one arena, so they take turns. Omit --jobs.")
+
+
+def _settings_for(mind: str, config: Path | None, flags: dict[str, Any]) -> "Settings":
+    """The models for other jobs are those that go with a team's first mind."""
+    from golem.core.settings import load_settings
+    from golem.lab.cast import BETWEEN_MINDS
+
+    first = f" {mind} ".split(BETWEEN_MINDS)[0].strip()
+    settings = load_settings(config, mind=first or None, **flags)
+    return settings.of(settings.name)
+
+
+def _local(grid: "Grid", where: "Where", jobs: int | None) -> "Workers":
+    from golem.fleet.warm_up import warm_up
+    from golem.lab.sweeps.workers import Local
+
+    with common.first_run_notice():
+        next(iter(grid.values())).terrain().spawn()
+        warm_up()
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # A run in real time has a sidecar and a gateway to keep on time too.
+    usual = 1 if where.server else max((cores or 1) // (2 if where.wire_version else 1), 1)
+    return Local(min(jobs or usual, len(grid), MAX_JOBS))
+
+
+def _remote(grid: "Grid", address: str, jobs: int | None) -> "Workers":
+    from golem.lab.sweeps.cluster import Cluster
+    from golem.lab.sweeps.grid import samples
+
+    cluster = Cluster(address.strip(), jobs)
+    try:
+        cluster.check(samples(grid))
+    except BaseException:
+        cluster.close()
+        raise
+    return cluster
+
+
+def _show_plan(
+    experiment: "Experiment", grid: "Grid", data_dir: Path, fresh: bool, as_json: bool
+) -> None:
+    from golem.cli.scoreboard import show_plan
+    from golem.lab.sweeps.opening import look_at_record
+
+    record = None if fresh else look_at_record(data_dir, experiment.name, grid)
+    kept = {key for key in grid if record and record.kept(key)}
+    spent = sum(ended.spent_usd for ended in record.ended.values()) if record else 0
+    left = None if experiment.max_usd is None else max(experiment.max_usd - spent, 0)
+    show_plan(grid, kept, left, as_json)
+
+
+def _sweep(
+    experiment: "Experiment", grid: "Grid", record: "Record", workers: "Workers", as_json: bool
+) -> int:
+    """Returns the number of errors."""
+    from golem.cli.scoreboard import Scoreboard, note
+    from golem.lab.sweep import Sweep
+
+    board = Scoreboard(as_json)
+    try:
+        with contextlib.closing(Sweep(grid, record, workers, experiment.max_usd)) as sweep:
+            superseded = sweep.resume()
+            if record.began:
+                note(
+                    f"Resuming {record.folder}: kept {len(sweep.done)} of {len(grid)} runs. "
+                    "To start again instead, add --fresh."
+                )
+            if superseded:
+                note(f"Set aside as their task, limits or settings have changed: {superseded}.")
+            with board.progress_of(sweep, len(grid)) as move_bar:
+                for result in sweep.results(move_bar):
+                    board.show(result)
+    except KeyboardInterrupt:
+        note("Interrupted. The same command goes on from here.")
+        raise
+    if not (experiment.name or sweep.held_back):
+        record.close()
+    board.sum_up(sweep, record.folder)
+    return board.statuses["error"]

@@ -1,0 +1,63 @@
+"""One try at a run. All that it leaves is in its folder, which outlasts any process."""
+
+import asyncio
+import contextlib
+import os
+import threading
+import traceback
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from golem.core.errors import GolemError
+from golem.core.files import sole_use, write_whole
+from golem.lab.result import Result
+from golem.lab.run import Run, carry_out
+
+RESULT_FILE = "result.json"
+WATCH_SECONDS = 0.1
+
+
+def play(run: Run, folder: Path, stop: threading.Event) -> None:
+    """A run that is stopped leaves its log, but no result."""
+    run = replace(run, settings=run.settings.model_copy(update={"data_dir": folder}))
+    with sole_use(folder, f"Another process is playing in {folder}."):
+        try:
+            result = asyncio.run(_until_stopped(run, stop))
+        except GolemError:
+            raise
+        except Exception as error:  # one run's crash must not cost the others
+            traceback.print_exc()
+            result = error_of(run, f"A fault in Golem: {error!r}")
+        if log := log_in(folder):
+            with log.open("ab") as file:
+                os.fsync(file.fileno())
+        if result:
+            write_whole(folder / RESULT_FILE, msgspec.json.encode(result))
+
+
+async def _until_stopped(run: Run, stop: threading.Event) -> Result | None:
+    """The flag is watched in real time, since game time stands still while a model thinks."""
+    if stop.is_set():
+        return None
+    playing = asyncio.create_task(carry_out(run))
+    while not stop.is_set():
+        if (await asyncio.wait([playing], timeout=WATCH_SECONDS))[0]:
+            return playing.result()
+    return None
+
+
+def error_of(run: Run, reason: str) -> Result:
+    conditions = run.conditions.chosen()
+    return Result(run.task.name, run.seed, run.mind, reason=reason, conditions=conditions)
+
+
+def log_in(folder: Path) -> Path | None:
+    return next(folder.glob("runs/*.jsonl"), None)
+
+
+def result_in(folder: Path) -> Result | None:
+    with contextlib.suppress(OSError, msgspec.MsgspecError):
+        return msgspec.json.decode((folder / RESULT_FILE).read_bytes(), type=Result)
+    return None
