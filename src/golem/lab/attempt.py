@@ -35,15 +35,15 @@ class _RationedTools(Toolbox):
     def __init__(self, actor: Actor, part: Part, dossier: Dossier, time_ticks: int) -> None:
         super().__init__(actor, part.toolset, goal_ticks=time_ticks + TICKS_PER_SECOND)
         self.abilities = {n: a for n, a in self.abilities.items() if n not in part.withheld}
-        self._dossier, self._most, self._calls = dossier, part.decisions, 0
+        self._dossier, self._calls = dossier, 0
 
     async def call(
         self, tool: str, arguments: Mapping[str, Any], *more: Any, **options: Any
     ) -> Outcome:
         self._calls = max(self._calls, self._dossier.decisions) + 1
-        if self._calls > self._most:
+        if self._calls > self._dossier.most_decisions:
             await self.actor.body.clock.sleep()  # for the last call to take effect
-            self._dossier.stopped = f"The limit on decisions is reached: {self._most}."
+            self._dossier.stop_deciding()
             raise asyncio.CancelledError
         return await super().call(tool, arguments, *more, **options)
 
@@ -127,8 +127,8 @@ class Attempt:
     def _referee(self) -> Referee:
         run, scripts = self._run, self._log.path.with_suffix("") / "shem"
         agents = [
-            (agent, Dossier(agent.name, self._arena, self._elapsed, scripts))
-            for agent in agents_of(run.task, run.settings)
+            (agent, Dossier(part.name, self._arena, self._elapsed, scripts, part.decisions))
+            for agent, part in zip(agents_of(run.task, run.settings), self._parts, strict=True)
         ]
         return Referee(run.task, agents, run.conditions.stance, self._log.recorder)
 

@@ -8,13 +8,22 @@ from golem.core.outcome import Outcome
 from golem.game.geometry import Cell, Vec
 from golem.game.terrain import Terrain
 from golem.lab.arena import Arena
+from golem.lab.limits import DEFAULT_DECISIONS
 
 
 class Dossier:
     """The `Facts` that predicates are judged on."""
 
-    def __init__(self, name: str, arena: Arena, elapsed: Callable[[], int], scripts: Path) -> None:
+    def __init__(
+        self,
+        name: str,
+        arena: Arena,
+        elapsed: Callable[[], int],
+        scripts: Path,
+        most_decisions: int = DEFAULT_DECISIONS,
+    ) -> None:
         self.name, self.player = name, arena.player(name)
+        self.most_decisions = most_decisions
         self.last_outcome: Outcome | None = None
         self.decisions = 0
         self.finished = False
@@ -38,8 +47,13 @@ class Dossier:
                     self.stopped = f"The mind gave up{after}."
             case events.GoalEnded(_, "finished"):
                 self.finished = True
+            case events.GoalEnded(_, "gave_up") if self.decisions >= self.most_decisions:
+                self.stop_deciding()
             case events.GoalEnded(_, "gave_up", why):
                 self.stopped = f"The mind was stopped: {why[:1].lower()}{why[1:]}"
+
+    def stop_deciding(self) -> None:
+        self.stopped = f"The limit on decisions is reached: {self.most_decisions}."
 
     @property
     def terrain(self) -> Terrain:

@@ -36,8 +36,9 @@ class WatchedWorld(World):
     def add(self, entity: Entity) -> None:
         super().add(entity)
         player = self._acting
-        is_item = isinstance(entity, DroppedItem)
-        if is_item and player and player.health and entity.pickup_delay == THROWN_PICKUP_DELAY:
+        if not (player and player.health and isinstance(entity, DroppedItem)):
+            return
+        if entity.pickup_delay == THROWN_PICKUP_DELAY:
             self._thrown[entity] = Counter({player.name: entity.stack.count})
 
     def tell_watchers(self, entity: Entity, update: Update) -> None:

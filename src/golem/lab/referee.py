@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from golem.ability.predicates import Predicate
+from golem.ability.predicates import GaveUp, Predicate
 from golem.core.events import RunEnded, Scored
 from golem.core.log import Recorder
 from golem.lab.conditions import Stance
@@ -90,7 +90,10 @@ class Referee:
         task, by_name = self._task, self._by_name
         # In a race, what any agent could fulfil for all would have no winner.
         sharers = [own] if self._stance == "competitive" else list(by_name.values())
-        success = demands(task.success, sharers, by_name) + demands(agent.success, [own], by_name)
+        success = []
+        for shared in task.success:  # nobody can give up for another
+            success += demands([shared], [own] if isinstance(shared, GaveUp) else sharers, by_name)
+        success += demands(agent.success, [own], by_name)
         fail = demands(task.fail, sharers, by_name) + demands(agent.fail, [own], by_name)
         marks: list[Mark] = [
             (m.name, demands(m.predicates, [own], by_name)) for m in task.milestones

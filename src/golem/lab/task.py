@@ -66,7 +66,7 @@ class _Table(Checked):
         for written, value in table.items():
             key = cls.synonyms.get(spelled_as(str(written), cls.synonyms) or "", written)
             if key in usual:
-                raise given_twice(key)
+                raise given_twice(str(key))
             usual[key] = value
         return usual
 
