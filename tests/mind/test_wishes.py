@@ -23,3 +23,9 @@ def test_reads_the_items_in_a_goal(goal, items):
 def test_refuses_to_guess(goal, hint):
     with pytest.raises(BadInput, match=hint):
         items_wished_for(goal)
+
+
+def test_a_count_before_a_long_name_is_no_typo():
+    assert [(w.item, w.count) for w in items_wished_for("get 50 cobblestone")] == [
+        ("cobblestone", 50)
+    ]

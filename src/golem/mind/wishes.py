@@ -49,7 +49,7 @@ def items_wished_for(goal: str, wood: str = "oak") -> list[Inventory]:
 
 def _leading_item(words: list[str]) -> tuple[int, str | None]:
     for length in range(min(LONGEST_NAME_WORDS, len(words)), 0, -1):
-        if length == 1 and len(words) > 1:
+        if length == 1 and len(words) > 1 and not plain_id(words[1], ITEMS):
             _refuse_typo("_".join(words[:2]))
         if item := plain_id(" ".join(words[:length]), ITEMS):
             return length, item

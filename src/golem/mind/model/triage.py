@@ -15,6 +15,7 @@ from golem.mind.model.faults import (
     TooLong,
     Unreachable,
 )
+from golem.mind.model.setup_faults import bad_key, no_model, unreachable
 
 MAX_QUOTED_CHARACTERS = 300
 NO_TOOLS = re.compile(
@@ -63,11 +64,7 @@ def _bad_key(endpoint: Endpoint, reason: str | None) -> GolemError:
             f"{endpoint.address} denied access to {endpoint}: {reason} "
             f"Check what the key in {endpoint.key_variable} may use."
         )
-    if not endpoint.key:
-        return GolemError(f"{endpoint.address} wants a key. Set {endpoint.key_variable}.")
-    return GolemError(
-        f"{endpoint.address} rejected the key in {endpoint.key_variable}. Set a valid one."
-    )
+    return GolemError(bad_key(endpoint))
 
 
 def _rejection(error: Exception, endpoint: Endpoint, said: str) -> GolemError:
@@ -91,13 +88,10 @@ def _rejection(error: Exception, endpoint: Endpoint, said: str) -> GolemError:
 def _not_found(error: Exception, endpoint: Endpoint, said: str) -> GolemError:
     if "model" not in said.lower():
         return _wrong_address(endpoint, "HTTP 404")
-    cure = "Check the name, and that your account may use it."
-    if endpoint.provider == "ollama":
-        cure = f"Run `ollama pull {endpoint.model}`, or see `ollama list`."
-    elif isinstance(error, api.ModelHTTPError) and error.suggested_model_id:
-        nearest = error.suggested_model_id.rpartition(":")[2]
-        cure = f"Did you mean '{endpoint.provider}:{nearest}'?"
-    return GolemError(f"{endpoint.address} has no model {endpoint.model!r}. {cure}")
+    suggestion = ""
+    if endpoint.provider != "ollama" and (nearest := getattr(error, "suggested_model_id", None)):
+        suggestion = f"Did you mean '{endpoint.provider}:{nearest.rpartition(':')[2]}'?"
+    return GolemError(no_model(endpoint, suggestion))
 
 
 def _wrong_address(endpoint: Endpoint, sign: str) -> GolemError:
@@ -110,12 +104,7 @@ def _wrong_address(endpoint: Endpoint, sign: str) -> GolemError:
 
 def _no_answer(error: Exception, endpoint: Endpoint) -> GolemError:
     if isinstance(error, api.ModelConnectionError) and error.phase == "connect":
-        cure = (
-            "Run `ollama serve`, or" if endpoint.provider == "ollama" else "Check the network, and"
-        )
-        return Unreachable(
-            f"Cannot reach {endpoint.address}. {cure} check {endpoint.url_variable}."
-        )
+        return Unreachable(unreachable(endpoint))
     if isinstance(error, api.ModelTimeoutError | TimeoutError):
         return TimedOut(
             f"{endpoint} did not answer in time. "
