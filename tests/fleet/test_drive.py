@@ -9,12 +9,13 @@ import pytest
 
 from golem.core import events
 from golem.core.errors import GolemError
+from golem.mind.model.history import prompt_tokens
 from golem.mind.model.transcript import prompts_in
 from golem.skills.perception.fitting import count_tokens
 from tests.support.company import SILENCE, Company, answering, then_silence
 from tests.support.mock_anthropic import MockAnthropic
 from tests.support.mock_api import Hang, Raw, Refusal, Say, call
-from tests.support.mock_openai import MockOpenAI
+from tests.support.mock_openai import MockOllama, MockOpenAI
 from tests.support.stage import tree
 
 NIGHT = {"difficulty": "normal"}
@@ -293,3 +294,105 @@ async def test_a_named_writer_compacts_the_history():
         assert "Step 1 is done." in game.heard_by_model[3].text
         assert game.all(events.Compacted) == [events.Compacted(2, "I wrote twice.")]
         assert "Earlier:\\nI wrote twice." in json.dumps(game.api.requests[4])
+
+
+async def test_a_goal_given_up_for_a_new_request_does_not_end_the_turn():
+    script = then_silence(SILENCE, SILENCE, call("give_up"), call("move_to", position=[0, 64, -4]))
+    async with Company(api=MockOpenAI(script)).living() as game:
+        for words in ("goal Get iron.", "forget that, and stand over there"):
+            game.chat("Ann", words)
+            await game.wait(10)
+        assert game.body.feet == (0, 64, -4)
+
+
+async def test_an_errand_is_the_request_that_the_work_is_for():
+    dig = ("dig_block", {"position": [1, 64, 0]})
+    script = then_silence(
+        call("look_at", position=[4, 65, 0]),
+        SILENCE,
+        call("follow", entity="Ann"),
+        call("cancel_task"),
+        Say(calls=(dig,)),
+    )
+    async with Company("setblock 1 64 0 obsidian", api=MockOpenAI(script)).living() as game:
+        for words in ("hello", "follow me", "no, dig that"):
+            game.chat("Ann", words)
+            await game.wait(5)
+        assert [e.goal for e in game.all(events.GoalSet)] == ["follow me", "no, dig that"]
+        assert game.memory.goal == ("no, dig that", "Ann")
+
+
+async def test_a_model_that_sets_itself_goal_after_goal_is_stopped():
+    rounds = (
+        Say(calls=(("finish", {}), ("update_goals", {"goal": f"Goal {n}."})))
+        for n in itertools.count()
+    )
+    async with Company(api=MockOpenAI(rounds), model={"max_decisions": 10}).living() as game:
+        game.chat("Ann", "goal Go on.")
+        await game.wait(300)
+        assert len(game.api.requests) == 5 and not game.actor.open_goal
+
+
+async def test_a_death_just_after_an_emergency_bypasses_the_gatekeeper():
+    game = Company(api=MockOpenAI(then_silence(call("wait", seconds=300))), players=())
+    async with game.living():
+        game.partner.tell("goal Wait.")
+        await game.wait(5)
+        for command in ("damage Bot 15", "kill Bot"):
+            game.run(command)
+            await game.wait(2)
+        assert "workhorse" not in roles(game) and "You died" in game.heard_by_model[2].text
+
+
+async def test_the_gatekeeper_is_asked_ever_less_about_what_it_ignores():
+    script = itertools.chain([call("wait", seconds=300)], itertools.repeat(Say("IGNORE")))
+    async with Company(api=MockOpenAI(script), players=()).living() as game:
+        game.partner.tell("goal Wait.")
+        for _ in range(120):
+            await game.wait(1)
+            game.body.record(events.ReflexFired("unstuck", "still stuck.", failed=True))
+        assert 4 <= roles(game).count("workhorse") <= 7
+
+
+async def test_chat_does_not_wait_for_a_verdict():
+    script = then_silence(SILENCE, SILENCE, Hang())
+    game = Company(api=MockOpenAI(script), drive={"gatekeeper_timeout_seconds": 3600})
+    async with game.living():
+        game.partner.tell("goal Wait.")
+        await game.wait(5)
+        game.clock._pace = lambda: asyncio.sleep(0.001)
+        game.run("damage Bot 9")
+        await game.until(lambda: len(game.api.requests) == 3, seconds=30)
+        game.chat("Ann", "are you all right?")
+        await game.until(lambda: len(game.api.requests) == 4, seconds=30)
+        assert "all right" in game.heard_by_model[3].text
+
+
+async def test_an_owner_who_speaks_again_cuts_the_wait_after_an_outage_short():
+    script = then_silence(*[Refusal(529, "Overloaded")] * 4, Say("Here."))
+    async with Company(api=MockOpenAI(script), model={"retries": 0}).living() as game:
+        game.chat("Ann", "hello")
+        await game.until(lambda: len(game.all(events.Warned)) == 4)
+        game.chat("Ann", "hello")
+        await game.wait(1)
+        assert len(game.api.requests) == 5 and "(2 times)" in game.heard_by_model[4].text
+
+
+async def test_a_model_that_waits_by_choice_keeps_its_tools():
+    async with Company(api=MockOpenAI(then_silence(call("jump"))), players=()).living() as game:
+        game.partner.tell("goal Stand by.")
+        await game.until(lambda: len(game.api.requests) == 7, seconds=900)
+        assert "tools" in game.api.requests[-1]
+
+
+async def test_a_small_context_holds_a_full_memory_and_a_long_request():
+    wait = Say(json.dumps({"thought": "", "call": {"tool": "wait", "arguments": {"seconds": 1}}}))
+    game = Company(api=MockOllama(itertools.repeat(wait), context_tokens=4096))
+    game.memory.on_waking = lambda: "\n".join(f"- Dug a mine, the {n}th." for n in range(200))
+    async with game.living():
+        game.partner.tell(f"Build {'a wall of stone, ' * 230}and a gate.")
+        await game.wait(30)
+        (prompt,) = prompts_in(game.events)
+        assert "the 0th" in prompt.preamble.system and "call wait" in prompt.preamble.system
+        assert "and a gate." in prompt.messages[-1].text
+        assert prompt_tokens(prompt) + prompt.preamble.max_tokens <= 4096

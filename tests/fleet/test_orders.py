@@ -1,12 +1,14 @@
 """The words that need no model."""
 
+import asyncio
+
 import pytest
 
-from golem.core.events import GoalSet, StateChanged, ToolFinished
+from golem.core.events import GoalSet, StateChanged, ToolCalled, ToolFinished
 from golem.mind.orders import Order, read_order
 from golem.protocol.inputs import Keys
 from tests.support.company import Company, then_silence
-from tests.support.mock_api import call
+from tests.support.mock_api import Hang, call
 from tests.support.mock_openai import MockOpenAI
 from tests.support.stage import tree
 
@@ -36,7 +38,8 @@ def test_reading(words, order):
 
 def digger(**settings):
     script = then_silence(call("dig_block", position=[1, 64, 0]))
-    return Company("setblock 1 64 0 obsidian", api=MockOpenAI(script), **settings)
+    rules = {"difficulty": "normal"}
+    return Company("setblock 1 64 0 obsidian", api=MockOpenAI(script), rules=rules, **settings)
 
 
 @pytest.mark.parametrize("through", ["chat", "api"])
@@ -127,3 +130,40 @@ async def test_instinct_runs_an_errand_for_its_owner_alone():
         await game.until(lambda: "I have no model" in game.said[-1])
         game.chat("Tom", "come here, Bot")
         await game.until(lambda: game.body.distance_to((20, 64, -20)) < 4)
+
+
+@pytest.mark.parametrize("orders", [("met", "resume"), ("goal none",)])
+async def test_a_request_called_off_while_the_model_thinks_does_not_come_back(orders):
+    game = Company(api=MockOpenAI(then_silence(Hang())))
+    game.clock._pace = lambda: asyncio.sleep(0.001)
+    async with game.living():
+        game.chat("Ann", "Bot, dig my house up")
+        await game.until(lambda: game.api.requests)
+        for order in orders:
+            game.partner.tell(order)
+        game.chat("Ann", "Bot, hello")
+        await game.until(lambda: len(game.api.requests) == 2)
+        assert "my house" not in game.heard_by_model[1].text
+
+
+async def test_the_model_hears_that_a_pause_ended_its_background_work():
+    async with digger().living() as game:
+        for words in ("Bot, dig that", "how is it going?", "pause", "resume"):
+            game.chat("Ann", words)
+            await game.wait(3)
+        assert game.heard_by_model[1].results[0].startswith("under way")
+        assert "ended, cancelled" in game.heard_by_model[2].text
+
+
+async def test_instinct_climbs_out_before_it_walks_home():
+    setup = ("setblock 0 79 4 stone", *tree(8, 8))
+    async with Company(*setup, players=("Ann",)).living() as game:
+        game.run("tp Ann 0 80 4")
+        game.partner.tell("goal none")
+        await game.wait(1)
+        game.chat("Ann", "Bot, bring me one oak log")
+        await game.until(lambda: "On it." in game.said)
+        await game.wait(0.5)
+        game.run("tp Ann 900 64 0")
+        await game.until(lambda: game.all(ToolCalled)[-1].tool == "navigate_to")
+        assert game.all(ToolCalled)[-2].tool == "go_to_surface"

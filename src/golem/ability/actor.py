@@ -41,6 +41,7 @@ class Actor:
     """PNG files that the mind has yet to see."""
     roster: Roster = field(default_factory=Roster)
     mandate: Mandate = field(default_factory=Mandate)
+    """Of the call that began last, so an ability reads it before it waits."""
     counsel: Counsel | None = None
     memory: Recollection | None = None
     working: Ability | None = None

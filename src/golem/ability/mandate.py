@@ -1,13 +1,30 @@
-"""On whose word a mind acts. Code attaches it to each turn, so no model can claim it."""
+"""On whose word a mind acts. Code attaches it to each answer, so no model can claim it."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from golem.ability.registry import Ability
 from golem.core.outcome import Failure
 
-STEERING = ("cancel_task", "give_up", "set_reflex")
 PARTING_WITH_ITEMS = ("drop_item", "deposit_to_container")
 """`give_item` asks who the taker is, and so needs no mandate."""
+PLACING = ("place_block", "build_bridge", "use_item")
+PRECIOUS = re.compile(
+    r"(raw_)?(coal|copper|iron|gold|redstone|lapis|emerald|diamond|netherite)_block"
+    r"|\w+_ore|\w*shulker_box|\w*anvil|ancient_debris|beacon|conduit|enchanting_table|dragon_egg"
+)
+NOT_FOR_STRANGERS = {
+    "change what I do": ("cancel_task", "finish", "give_up", "set_reflex", "set_verbosity"),
+    "use my items up": (*PLACING, "interact_with_entity", "organize_inventory"),
+    "change my notes": (
+        "remember_place",
+        "update_inventory_notes",
+        "update_world_knowledge",
+        "write_journal",
+    ),
+    "call on the dearer model": ("think_deeply",),
+}
 HARMLESS = ("eat", "flee", "jump", "look_at", "recover_items", "wait")
 
 
@@ -17,19 +34,32 @@ class Mandate:
     """The owner or trusted player whom this turn answers."""
     request: str = ""
     """What they said."""
-    stranger_speaks: bool = False
-    """In this turn."""
+    strangers: frozenset[str] = frozenset()
+    """Those who have spoken in this turn, in lower case."""
     swayed: bool = False
     """A stranger has spoken, and no owner or trusted player since."""
+    has_cause: bool = False
+    """More than a stranger's words called for this turn."""
 
-    def require(self, ability: Ability, has_goal: bool) -> None:
-        if self.swayed and ability.name in PARTING_WITH_ITEMS:
+    @property
+    def only_talks(self) -> bool:
+        """Nothing but a stranger's words has woken it."""
+        return bool(self.strangers) and not self.has_cause
+
+    def require(self, ability: Ability, arguments: Mapping[str, object], has_goal: bool) -> None:
+        name = ability.name
+        is_precious = name in PLACING and PRECIOUS.fullmatch(str(arguments.get("item")))
+        if self.swayed and (name in PARTING_WITH_ITEMS or is_precious):
             raise refusal("let items go")
-        if self.asker:
+        if self.asker or not self.swayed:
             return
-        if self.stranger_speaks and ability.name in STEERING:
-            raise refusal("change what I do")
-        if self.swayed and not has_goal and ability.drives and ability.name not in HARMLESS:
+        for deed, tools in NOT_FOR_STRANGERS.items():
+            if self.strangers and name in tools:
+                raise refusal(deed)
+        subject = str(arguments.get("player")).lower()
+        if self.strangers and name == "update_social" and subject not in self.strangers:
+            raise refusal("change my notes on others")
+        if ability.drives and name not in HARMLESS and (self.only_talks or not has_goal):
             raise refusal("set me to work")
 
 

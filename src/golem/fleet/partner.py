@@ -90,7 +90,7 @@ class Partner:
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> Outcome:
         if self.state == "stopped":
             return Outcome("unmet", "refused", f"{self.name} is stopped. Resume it first.")
-        calling = asyncio.create_task(self.life.tools.call(tool, arguments, is_owners=True))
+        calling = asyncio.create_task(self.life.tools.call(tool, arguments))
         self._calls.add(calling)
         try:
             await asyncio.wait([calling])
@@ -170,7 +170,7 @@ class Partner:
         if state == "stopped":
             arbiter.halt()
             self._body.speech.waiting.clear()
-            self.life.inbox.take()
+            self.life.inbox.clear()
         if state != "playing":
             self._interrupt()
         if state != self.state:
@@ -187,7 +187,9 @@ class Partner:
 
     def _set_goal(self, text: str, by: str) -> str:
         self._interrupt()
+        self.life.is_swayed = False
         if text.lower().rstrip(".!") in NO_GOAL:
+            self.life.inbox.clear()
             self._actor.end_goal("gave_up", f"{by} called it off.")
             return "I have no goal now."
         self._enter("playing", by)

@@ -63,16 +63,19 @@ class Attention:
             self.hear(heard.text, speaker)
 
     def _hear_server(self, text: str) -> None:
-        """Plugins relay chat as the server's own, so a line that names a player may be theirs."""
+        """Plugins relay chat as the server's own, so a line that names a player may be theirs.
+
+        One that names the character may come from anywhere, as through a bridge to another chat.
+        """
         actor, mirror = self._actor, self._actor.body.mirror
         if text.endswith((" joined the game", " left the game")):
             return
         named = {uuid: name for uuid, name in mirror.players.items() if names(text, name)}
-        if list(named) == [mirror.spawned.uuid] and not text.startswith("["):
+        own_name = named.pop(mirror.spawned.uuid, None)
+        if own_name and not named and text.startswith((f"{own_name} ", f"<{own_name}>")):
             return  # its own words or its own death
-        named.pop(mirror.spawned.uuid, None)
         ranks = {actor.roster.rank_of(name, uuid) for uuid, name in named.items()}
-        if "stranger" in ranks:
+        if "stranger" in ranks or own_name:
             speaker = Speaker("server", "stranger")
             if "ignored" not in ranks and self._patience.admits(speaker, self._clock.tick):
                 self._inbox.add(Item(Kind.NOTICE, text, speaker=speaker))
@@ -98,7 +101,7 @@ class Attention:
         if self._keeps_dying():
             return Claim.NONE
         if tick < self._next_cancel_tick:  # a long fight must leave time to decide
-            return Claim.MAYBE
+            return Claim.WAKE
         self._next_cancel_tick = tick + round(self._drive.cancel_seconds * TICKS_PER_SECOND)
         return Claim.CANCEL
 

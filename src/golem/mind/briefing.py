@@ -19,6 +19,7 @@ Speak with send_chat. For a request of several steps call update_goals, work tow
 over what was asked for with give_item, and call finish, or give_up if it cannot be done.
 Long work goes on while you talk. With nothing to do or to say, call no tool: you are woken when \
 something happens. Write down what you will want to know tomorrow."""
+REMEMBERED = "What you remembered on waking:"
 
 
 def task_rules(name: str) -> str:
@@ -35,8 +36,17 @@ def resident_rules(life: Life) -> str:
         " ".join(f"{rank}: {', '.join(names[:20])}." for rank, names in ranks.items() if names),
     ]
     if remembered := memory.on_waking():
-        parts.append(f"What you remembered on waking:\n{remembered}")
+        parts.append(f"{REMEMBERED}\n{remembered}")
     return "\n\n".join(part.strip() for part in parts if part)
+
+
+def abridged(rules: str, characters: int) -> str:
+    """For a small context. Only memories give way, the last first: `recall` still finds them."""
+    fixed, heading, remembered = rules.partition(REMEMBERED)
+    if len(rules) <= characters or not heading:
+        return rules
+    kept = remembered[: max(characters - len(fixed), 0)].rpartition("\n")[0]
+    return f"{fixed}{heading}{kept}" if kept else fixed.rstrip()
 
 
 def briefing(

@@ -19,6 +19,7 @@ from golem.tools.toolbox import Toolbox
 
 LISTEN_TICKS = 4
 FOLLOW_SECONDS = 600
+DEEP_BELOW_BLOCKS = 8
 PUZZLED = (
     'I have no model, so I understand only "come", "follow me" and the like of "get us 3 iron".'
 )
@@ -116,6 +117,8 @@ class Errands:
         if not asker or not _FOR_THE_ASKER.search(goal.text):
             return True
         if place and not self._place_of(asker):
+            if place[1] - self._body.position[1] > DEEP_BELOW_BLOCKS:  # or it would tunnel home
+                await call("go_to_surface", {})
             await call("navigate_to", {"position": place})
         gifts = [{"player": asker, "item": wish.item, "count": wish.count} for wish in wishes]
         return all([_is_done(await call("give_item", gift)) for gift in gifts])

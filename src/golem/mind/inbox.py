@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 
@@ -77,6 +76,10 @@ class Batch:
     items: list[Item]
     collapsed: Counter[Kind]
 
+    def gist(self) -> list[str]:
+        """For a summary, which outlasts the limits that a stranger's words bring with them."""
+        return [str(item) for item in self.items if not item.speaker or item.speaker.is_trusted]
+
     def lines(self) -> list[str]:
         counts = [
             f"{n} {kind.name.lower().replace('_', ' ')}" for kind, n in self.collapsed.items()
@@ -97,6 +100,7 @@ class Inbox:
         self._most_items = most_items
         self._items: dict[object, Item] = {}
         self._collapsed: Counter[Kind] = Counter()
+        self._taken: Batch | None = None
 
     def add(self, item: Item) -> None:
         if earlier := self._items.pop(item.topic, None):
@@ -110,19 +114,24 @@ class Inbox:
     def claiming(self, *claims: Claim) -> list[Item]:
         return [item for item in self._items.values() if item.claim in claims]
 
+    def count(self, kind: Kind) -> int:
+        return sum(item.count for item in self._items.values() if item.kind is kind)
+
     def take(self) -> Batch:
         batch = Batch(sorted(self._items.values(), key=lambda item: -item.kind), self._collapsed)
-        self._items, self._collapsed = {}, Counter()
+        self.clear()
+        self._taken = batch
         return batch
+
+    def clear(self) -> None:
+        """Also of what a mind has taken and may yet put back."""
+        self._items, self._collapsed, self._taken = {}, Counter(), None
 
     def put_back(self, batch: Batch) -> None:
         """No answer came, so these are still to be told, before what has arrived since."""
+        if batch is not self._taken:
+            return
         newer = self.take()
         self._collapsed = batch.collapsed + newer.collapsed
         for item in (*batch.items, *newer.items):
             self.add(item)
-
-
-def lower_claims(items: Iterable[Item], claim: Claim) -> None:
-    for item in items:
-        item.claim = claim

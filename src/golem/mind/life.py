@@ -21,6 +21,8 @@ class Life:
         self.attention = Attention(self.actor, self.inbox, settings)
         self.is_idle = False
         """The mind will do nothing more unless someone speaks."""
+        self.is_swayed = False
+        """A stranger has spoken to the mind, and no owner or trusted player since."""
         chat, speech = settings.chat, self.body.speech
         speech.muted = chat.muted
         speech.ticks_per_line = round(chat.seconds_per_line * TICKS_PER_SECOND)

@@ -27,6 +27,8 @@ async def update_goals(
         raise mandate.refusal("set goals")
     if goal and actor.goal and actor.goal.fixed:
         raise Failure("refused", "This goal cannot be changed. Give only plans.")
+    if asked.swayed and not goal:
+        raise mandate.refusal("make plans")
     if asked.swayed:  # both have spoken, and the wording might be the stranger's
         actor.take_on(Goal(asked.request, by=asked.asker))
         return f"The goal is what {asked.asker} asked for, in their words."

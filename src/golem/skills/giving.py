@@ -13,7 +13,7 @@ from golem.body.body import Body
 from golem.body.entities import Entity
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Failure, Partial, Unmet
-from golem.game.geometry import EYE_HEIGHT, Vec, cell_of, floor_of
+from golem.game.geometry import EYE_HEIGHT, Cell, Vec, cell_of, floor_of
 from golem.game.rays import cast
 from golem.nav import footing
 from golem.nav.destination import Destination
@@ -26,6 +26,7 @@ NEAREST_THROW, FURTHEST_THROW = 1.9, 3.0
 """Any nearer, and the thrower picks it up again."""
 SNATCHING_RADIUS = 2.0
 MAX_STANDPOINTS = 16
+MAX_THROWS = 3
 TAKING_TICKS = 5 * TICKS_PER_SECOND
 
 
@@ -42,17 +43,15 @@ async def give_item(
     if taker.kind != "player":
         raise Failure("bad_arguments", f"Only a player can take items, not a {taker.kind}.")
     manners.require_trusted(actor, taker)
-    await body.linger(
-        lambda: not manners.stranger_near(actor, taker.position, SNATCHING_RADIUS), TAKING_TICKS
-    )
-    await _face_for_a_throw(actor, taker)
-    manners.require_no_stranger_near(actor, taker.position, SNATCHING_RADIUS)
-    before = taker.picked_up[item]
-    thrown = await slots.throw(body, item, count)
-    await body.clock.until(lambda: taker.picked_up[item] - before >= thrown, TAKING_TICKS)
-    given = min(taker.picked_up[item] - before, thrown)
+    given = 0
+    tried: set[Cell] = set()
+    for _ in range(MAX_THROWS):
+        given += await _throw(actor, taker, item, count - given, tried)
+        if given < count:
+            await collect(actor, [item])
+        if given >= count or body.inventory.count(item) < carried - given:  # or some are lost
+            break
     if given < count:
-        await collect(actor, [item])
         raise (Partial if given else Failure)(
             "refused",
             f"{taker.name} took {given} of {count} {item}, and may have moved or have no room. "
@@ -61,17 +60,35 @@ async def give_item(
     return f"Gave {count} {item} to {taker.name}."
 
 
-async def _face_for_a_throw(actor: Actor, taker: Entity) -> None:
+async def _throw(actor: Actor, taker: Entity, item: str, count: int, tried: set[Cell]) -> int:
+    """From a place not yet `tried`, since a step or a leaf can spoil it. Says how many arrived."""
+    body = actor.body
+    await body.linger(
+        lambda: not manners.stranger_near(actor, taker.position, SNATCHING_RADIUS), TAKING_TICKS
+    )
+    await _face_for_a_throw(actor, taker, tried)
+    tried.add(body.feet)
+    manners.require_no_stranger_near(actor, taker.position, SNATCHING_RADIUS)
+    before = taker.picked_up[item]
+    thrown = await slots.throw(body, item, count)
+    await body.clock.until(lambda: taker.picked_up[item] - before >= thrown, TAKING_TICKS)
+    return min(taker.picked_up[item] - before, thrown)
+
+
+async def _face_for_a_throw(actor: Actor, taker: Entity, tried: set[Cell]) -> None:
     body = actor.body
     await close_in(actor, taker, within=FURTHEST_THROW)
-    if not _can_throw(body, body.position, taker.position):
+    if body.feet in tried or not _can_throw(body, body.position, taker.position):
         near = footing.standable_near(body.terrain, cell_of(taker.position), int(FURTHEST_THROW))
-        spots = [spot for spot in near if _can_throw(body, floor_of(spot), taker.position)]
+        spots = [
+            s for s in near if s not in tried and _can_throw(body, floor_of(s), taker.position)
+        ]
         if spots:  # in a tight place, a throw from too near is better than none
             nearest = sorted(spots, key=body.distance_to)[:MAX_STANDPOINTS]
             await go(actor, Destination(f"a place by {taker.name}", tuple((s, s) for s in nearest)))
     body.rest()
-    body.look_at(taker.position)
+    x, y, z = taker.position
+    body.look_at((x, y + max(y - body.position[1], 0), z))  # uphill, a flat throw falls short
 
 
 def _can_throw(body: Body, feet: Vec, target: Vec) -> bool:

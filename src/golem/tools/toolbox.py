@@ -19,6 +19,7 @@ from golem.tools.catalogue import Toolset, abilities_in
 STOPPED = Outcome("cancelled", None, "Stopped on request.")
 CUT_SHORT = Outcome("cancelled", None, "Stopped before it was done.")
 """What the log gets for a call that never returns, as at the end of a run."""
+UNBOUND = Mandate()
 
 
 class Toolbox:
@@ -47,12 +48,12 @@ class Toolbox:
             self.actor.body.let_go()
 
     async def call(
-        self, tool: str, arguments: Mapping[str, Any], is_owners: bool = False
+        self, tool: str, arguments: Mapping[str, Any], mandate: Mandate = UNBOUND
     ) -> Outcome:
         """Validate, run and record one call. Whatever a mind asks, the answer is an outcome.
 
         A call takes at least a tick, so that no mind can hold the clock still by calling.
-        An owner's own call needs no mandate.
+        Only a mind that listens to strangers has to give a mandate.
         """
         body = self.actor.body
         await body.clock.sleep()
@@ -60,9 +61,7 @@ class Toolbox:
         body.record(ToolCalled(tool, dict(arguments)))
         outcome = CUT_SHORT
         try:
-            outcome = await self._checked(
-                tool, arguments, Mandate() if is_owners else self.actor.mandate
-            )
+            outcome = await self._checked(tool, arguments, mandate)
         finally:
             body.record(ToolFinished(tool, outcome))
         self._check_open()
@@ -83,9 +82,10 @@ class Toolbox:
         except BadInput as error:
             return Outcome("failed", "bad_arguments", str(error))
         try:
-            mandate.require(ability, has_goal=self.actor.open_goal is not None)
+            mandate.require(ability, valid, has_goal=self.actor.open_goal is not None)
         except Failure as refusal:
             return refusal.outcome
+        self.actor.mandate = mandate
         if not ability.drives:
             return await self._outcome_of(ability, valid)
         if self.actor.working:

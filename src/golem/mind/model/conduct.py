@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+from golem.ability.mandate import Mandate
 from golem.core.errors import BadInput
 from golem.core.events import ToolCalled, ToolFinished
 from golem.core.outcome import Outcome
@@ -28,7 +29,9 @@ class Conduct:
         self._failures: Counter[str] = Counter()
         self._decisions = 0
 
-    def decide(self) -> None:
+    def decide(self, mandate: Mandate) -> None:
+        if mandate.only_talks:  # or strangers could use a goal's decisions up
+            return
         if self._decisions >= self._max_decisions:
             raise Stopped(f"all {self._max_decisions} decisions of model.max_decisions are used.")
         self._decisions += 1
@@ -45,7 +48,9 @@ class Conduct:
     def drives(self, intent: Intent) -> bool:
         return self.validated(intent) is not None and self._tools.abilities[intent.tool].drives
 
-    async def act(self, intent: Intent, refusal: Outcome | None = None) -> Outcome:
+    async def act(
+        self, intent: Intent, mandate: Mandate, refusal: Outcome | None = None
+    ) -> Outcome:
         arguments = self.validated(intent)
         call = [intent.tool, intent.arguments if arguments is None else arguments]
         key = json.dumps(call, sort_keys=True, default=str)
@@ -54,10 +59,10 @@ class Conduct:
             # A call that never reaches the toolbox is a decision all the same.
             self._tools.actor.body.record(ToolCalled(intent.tool, intent.arguments or {}))
             self._tools.actor.body.record(ToolFinished(intent.tool, refusal))
-        outcome = refusal or await self._tools.call(intent.tool, intent.arguments or {})
+        outcome = refusal or await self._tools.call(intent.tool, intent.arguments or {}, mandate)
         if rounds >= STOP_AT:
             raise Stopped(f"the model kept repeating {intent.tool}, even after it was refused.")
-        if not refusal and self.drives(intent):
+        if outcome.code != "busy" and not refusal and self.drives(intent):
             self._note(key, outcome)
         if NOTICE_AT <= rounds < REFUSE_AT:
             return Outcome(outcome.status, outcome.code, f"{outcome.message}\n{_repeated(rounds)}")

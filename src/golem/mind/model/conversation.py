@@ -8,6 +8,7 @@ import msgspec
 from golem.core.errors import GolemError
 from golem.core.events import Compacted, Role, Warned
 from golem.core.prompt import Message, Preamble, Prompt
+from golem.mind.briefing import abridged
 from golem.mind.life import Life
 from golem.mind.model import history as histories
 from golem.mind.model.counsel import Counsel
@@ -23,9 +24,11 @@ from golem.mind.model.transcript import difference
 ASSUMED_CONTEXT_TOKENS = 128_000
 ANSWER_SHARE = 1 / 4
 PREAMBLE_SHARE = 2 / 5
+RULES_SHARE = 1 / 5
 RESULTS_SHARE = 1 / 8
 MAX_KEPT_CHARACTERS = 8000
 MIN_RESULT_CHARACTERS = 200
+MIN_QUESTION_CHARACTERS = 1200
 BLIND = "(You cannot see pictures. Use look_around and survey_area.)"
 
 
@@ -41,13 +44,17 @@ class Conversation:
         self._context_tokens = 0
         self._sees = True
         self._last_prompt: Prompt | None = None
-        self._dialect: Dialect = Native(rules, self._abilities, history)
+        self._dialect: Dialect = Native(self._abilities, history)
         if self._settings.tool_calls == "schema":
             self._use_form()
 
     @property
     def nudge(self) -> str:
         return self._dialect.nudge
+
+    @property
+    def must_call(self) -> bool:
+        return isinstance(self._dialect, Form)
 
     def fall_back(self) -> bool:
         """Give up on native calls, if they are in use and the settings allow it."""
@@ -108,9 +115,7 @@ class Conversation:
 
     def _use_form(self) -> None:
         for_grammar = self._player.provider == "ollama"
-        self._dialect = Form(
-            self._rules, self._abilities, decision_schema(self._abilities, for_grammar)
-        )
+        self._dialect = Form(self._abilities, decision_schema(self._abilities, for_grammar))
         if any(message.calls for message in self._history.messages):
             self._history.clear()  # it holds examples of the other form
 
@@ -126,13 +131,17 @@ class Conversation:
             self._sees = False
             return any(message.pictures for message in prompt.messages)
         if prompt.preamble.schema:
-            self._dialect = Form(self._rules, self._abilities, schema=None)
+            self._dialect = Form(self._abilities, schema=None)
         return prompt.preamble.schema is not None
 
     async def _prompt(self, question: Message, is_guest: bool) -> Prompt:
         preamble = self._preamble()
         if question.pictures and not self._has_room(preamble, question):
             question = _described(question)
+        while (
+            not self._has_room(preamble, question) and len(question.text) > MIN_QUESTION_CHARACTERS
+        ):
+            question = Message("user", _shortened(question.text, len(question.text) * 3 // 4))
         if not self._has_room(preamble, question):
             raise GolemError(
                 f"The tools and the briefing do not fit the context of {self._player}, "
@@ -148,9 +157,10 @@ class Conversation:
     def _preamble(self) -> Preamble:
         max_tokens = min(self._settings.max_tokens, self._share(ANSWER_SHARE))
         room = self._share(PREAMBLE_SHARE)
-        preamble = self._dialect.preamble(max_tokens, room)
+        rules = abridged(self._rules, self._share(RULES_SHARE) * BYTES_PER_TOKEN)
+        preamble = self._dialect.preamble(rules, max_tokens, room)
         if histories.prompt_tokens(Prompt(preamble, ())) > room and self.fall_back():
-            return self._dialect.preamble(max_tokens, room)
+            return self._dialect.preamble(rules, max_tokens, room)
         return preamble
 
     async def _compact(self, tokens: int) -> None:

@@ -32,7 +32,7 @@ class Dialect(Protocol):
     nudge: str
     """Shows the right form to a model that called nothing."""
 
-    def preamble(self, max_tokens: int, room_tokens: int) -> Preamble:
+    def preamble(self, rules: str, max_tokens: int, room_tokens: int) -> Preamble:
         """One that takes at most `room_tokens` of the context, if it can be made that short."""
 
     def messages(self, reply: Reply, results: Sequence[str]) -> list[Message]:
@@ -42,13 +42,13 @@ class Dialect(Protocol):
 class Native:
     nudge = "You called no tool, so nothing happened. Answer with a tool call."
 
-    def __init__(self, rules: str, abilities: Sequence[Ability], history: History) -> None:
-        self._rules, self._history = rules, history
+    def __init__(self, abilities: Sequence[Ability], history: History) -> None:
+        self._history = history
         self._tools = tuple(Tool(a.name, a.description, a.parameters) for a in abilities)
         self._spare_ids = (f"call{number:05}" for number in itertools.count(1))
 
-    def preamble(self, max_tokens: int, room_tokens: int) -> Preamble:
-        return Preamble(self._rules, max_tokens, self._tools)
+    def preamble(self, rules: str, max_tokens: int, room_tokens: int) -> Preamble:
+        return Preamble(rules, max_tokens, self._tools)
 
     def messages(self, reply: Reply, results: Sequence[str]) -> list[Message]:
         if not reply.intents:
@@ -75,18 +75,19 @@ class Native:
 class Form:
     nudge = f"That was not a tool call, so nothing happened. Answer with JSON alone: {FORM}"
 
-    def __init__(self, rules: str, abilities: Sequence[Ability], schema: Schema | None) -> None:
-        self._opening = f"{rules}\nAnswer with one JSON object: {FORM}\nThe tools:"
+    def __init__(self, abilities: Sequence[Ability], schema: Schema | None) -> None:
         self._abilities = abilities
         self._schema = schema
 
-    def preamble(self, max_tokens: int, room_tokens: int) -> Preamble:
+    def preamble(self, rules: str, max_tokens: int, room_tokens: int) -> Preamble:
+        rules = rules.replace("call no tool", "call wait")  # the form has no way to say nothing
+        opening = f"{rules}\nAnswer with one JSON object: {FORM}\nThe tools:"
         listings = (
             [f"{a.usage}: {a.description}" for a in self._abilities],
             [f"{a.usage}: {a.description.partition('. ')[0]}" for a in self._abilities],
             [a.usage for a in self._abilities],
         )
-        texts = ["\n".join([self._opening, *listing]) for listing in listings]
+        texts = ["\n".join([opening, *listing]) for listing in listings]
         system = next((text for text in texts if estimate_tokens(text) <= room_tokens), texts[-1])
         return Preamble(system, max_tokens, schema=self._schema)
 

@@ -47,19 +47,22 @@ class Job:
     def results(self) -> list[str]:
         """One for each call, as things stand."""
         self._reported = len(self.outcomes)
-        results, left = list(map(verdict, self.outcomes)), len(self.intents) - self._reported
-        if left and not self._task.done():
-            return [*results, UNDER_WAY, *[QUEUED] * (left - 1)]
-        return [*results, *[INTERRUPTED if self._task.cancelled() else NOT_RUN] * left]
+        return self._verdicts()
 
     def late_results(self) -> list[str]:
         """Those that have come since `results`."""
-        pairs = list(zip(self.intents, self.outcomes, strict=False))[self._reported :]
-        return [f"{spelled(intent)} ended, {verdict(outcome)}" for intent, outcome in pairs]
+        pairs = list(zip(self.intents, self._verdicts(), strict=True))[self._reported :]
+        return [f"{spelled(intent)} ended, {result}" for intent, result in pairs]
 
     async def cancel(self) -> None:
         self._task.cancel()
         await asyncio.wait([self._task])
+
+    def _verdicts(self) -> list[str]:
+        results, left = list(map(verdict, self.outcomes)), len(self.intents) - len(self.outcomes)
+        if left and not self._task.done():
+            return [*results, UNDER_WAY, *[QUEUED] * (left - 1)]
+        return [*results, *[INTERRUPTED if self._task.cancelled() else NOT_RUN] * left]
 
     async def _run(self, act: Act) -> None:
         for intent in self.intents:

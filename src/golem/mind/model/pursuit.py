@@ -1,18 +1,14 @@
 """Perceive, think, act: one decision of a model's mind."""
 
-import asyncio
-import dataclasses
-from typing import Any
-
-from golem.ability.goal import Goal
 from golem.ability.mandate import Mandate
 from golem.core.clock import TICKS_PER_SECOND
-from golem.core.events import Role, Thought
+from golem.core.events import Thought
 from golem.core.outcome import Outcome
 from golem.core.prompt import Message
 from golem.mind.briefing import briefing
 from golem.mind.inbox import Batch, Claim, Item, Kind
 from golem.mind.life import Life
+from golem.mind.model.commission import Commission
 from golem.mind.model.conduct import Conduct, Stopped
 from golem.mind.model.conversation import Conversation
 from golem.mind.model.counsel import Counsel
@@ -23,7 +19,6 @@ from golem.mind.model.sleep import Sleep
 
 MAX_NUDGES = 3
 MAX_THOUGHT_CHARACTERS = 2000
-MAX_REQUEST_CHARACTERS = 500
 QUICK_CALL_TICKS = TICKS_PER_SECOND
 """News waits this long for a call to end, so that one prompt can bring both."""
 CANCELLING_TICKS = 10 * TICKS_PER_SECOND
@@ -34,27 +29,30 @@ class Pursuit:
     def __init__(self, life: Life, conversation: Conversation, counsel: Counsel) -> None:
         self.sleep = Sleep(life, counsel)
         self.conduct = Conduct(life.tools, life.settings.model.max_decisions)
+        self.commission = Commission(life)
         self.job: Job | None = None
         """The calls that go on in the background."""
         self.awaits_job = False
         """The last answer left nothing to do but wait for them."""
         self.silences = 0
         """Answers in a row that called nothing, with a goal open and nothing under way."""
-        self.is_spoken_to = False
-        """Someone has spoken, and has had no answer yet."""
-        self.errand: Goal | None = None
-        """A request that the model set to work on without making it a goal."""
-        self.last_work: Outcome | None = None
         self._life, self._actor, self._clock = life, life.actor, life.body.clock
         self._conversation, self._counsel = conversation, counsel
         self._introduced: set[str] = set()
         self._note = ""
         self._valid_calls = self._invalid_answers = 0
 
+    @property
+    def must_call(self) -> bool:
+        """Every answer is a call, so the model cannot end a turn by falling silent."""
+        return self._conversation.must_call
+
     async def rest(self) -> None:
         """End the turn, and wait until the next is due."""
-        self._actor.mandate = Mandate(swayed=self._actor.mandate.swayed)
-        self._note, self.is_spoken_to = "", False
+        if not self.commission.mandate.only_talks:  # or strangers' talk would put the heartbeat off
+            self.sleep.note_activity()
+        self.commission.end_turn()
+        self._note = ""
         await self.sleep.until(lambda: self.job is not None and self.job.is_done())
 
     async def decide(self) -> Reply | None:
@@ -62,72 +60,54 @@ class Pursuit:
         self._collect_job()
         inbox, reply = self._life.inbox, None
         news = inbox.take()
-        self._attach_mandate(news)
-        self.conduct.decide()
-        situation = briefing(self._actor, news, self.sleep.under_way, self.errand)
+        if self.commission.hear(news):
+            self.conduct.start_afresh()
+        self.conduct.decide(self.commission.mandate)
+        situation = briefing(self._actor, news, self.sleep.under_way, self.commission.errand)
         text = "\n".join(filter(None, [self._note, *self._introductions(news), situation]))
         question = Message("user", text, pictures=tuple(self._actor.pictures))
         is_weighty = news.has(Kind.OWNER, Kind.DEATH, Kind.NEW_GOAL)
         try:
-            reply = await self._ask(question, "planner" if is_weighty else "player")
+            asking = self._conversation.ask(question, "planner" if is_weighty else "player")
+            reply = await self.sleep.unless(asking, lambda: inbox.claiming(Claim.CANCEL))
         finally:
             if reply is None:
                 inbox.put_back(news)
         if reply:
-            self._actor.pictures.clear()
+            for shown in set(question.pictures).intersection(self._actor.pictures):
+                self._actor.pictures.remove(shown)
             self._introduced.update(item.speaker.name for item in news.items if item.speaker)
             await self._carry_out(question, news, reply)
         return reply
 
     async def stop_job(self) -> None:
+        """The model was promised word of its end, and gets that with its next prompt."""
         job, self.job = self.job, None
         if job:
-            await job.cancel()
+            try:
+                await job.cancel()
+            finally:
+                self._report(job, Claim.NONE)
 
     def _collect_job(self) -> None:
         if self.job and self.job.is_done():
-            for result in self.job.late_results():
-                self._life.inbox.add(Item(Kind.RESULT, result, Claim.WAKE))
+            self._report(self.job, Claim.WAKE)
             self.job = None
 
-    def _attach_mandate(self, news: Batch) -> None:
-        actor = self._actor
-        said = [(item.speaker, item.text) for item in news.items if item.speaker]
-        asker = next((speaker.name for speaker, _ in said if speaker.is_trusted), None)
-        has_stranger = not all(speaker.is_trusted for speaker, _ in said)
-        self.is_spoken_to |= any(s.is_trusted or s.addresses_it for s, _ in said)
-        if asker:
-            request = " ".join(text for s, text in said if s.is_trusted and s.name == asker)
-            request = " ".join(request.split())[-MAX_REQUEST_CHARACTERS:]
-            actor.mandate = Mandate(asker, request, has_stranger, swayed=has_stranger)
-            self.conduct.start_afresh()
-        elif has_stranger:
-            # A request that is not yet a goal still stands, or a stranger could talk it down.
-            standing = Mandate() if actor.open_goal else actor.mandate
-            actor.mandate = dataclasses.replace(standing, stranger_speaks=True, swayed=True)
+    def _report(self, job: Job, claim: Claim) -> None:
+        for result in job.late_results():
+            self._life.inbox.add(Item(Kind.RESULT, result, claim))
 
     def _introductions(self, news: Batch) -> list[str]:
         names = dict.fromkeys(item.speaker.name for item in news.items if item.speaker)
         return [self._life.memory.about(name) for name in names if name not in self._introduced]
 
-    async def _ask(self, question: Message, role: Role) -> Reply | None:
-        asking = asyncio.create_task(self._conversation.ask(question, role))
-        try:
-            while not asking.done():
-                if self._life.inbox.claiming(Claim.CANCEL):
-                    return None
-                either: list[asyncio.Future[Any]] = [asking, self._clock.sleep()]
-                await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-            return asking.result()
-        finally:
-            asking.cancel()
-            await asyncio.gather(asking, return_exceptions=True)
-
     async def _carry_out(self, question: Message, news: Batch, reply: Reply) -> None:
         if reply.text:
             self._life.body.record(Thought(reply.text[:MAX_THOUGHT_CHARACTERS]))
         self.awaits_job = self.job is not None and all(map(self._only_waits, reply.intents))
-        job = Job(reply.intents, lambda intent: self._act(intent, intent is reply.intents[0]))
+        mandate = self.commission.mandate  # later words neither bind nor free these calls
+        job = Job(reply.intents, lambda call: self._act(call, mandate, call is reply.intents[0]))
         try:
             if not await self._see_through(job):
                 self._collect_job()
@@ -136,7 +116,7 @@ class Pursuit:
             await job.cancel()
             raise
         finally:
-            self._conversation.remember(question, news.lines(), reply, job.results())
+            self._conversation.remember(question, news.gist(), reply, job.results())
         self._review(reply)
 
     async def _see_through(self, job: Job) -> bool:
@@ -145,6 +125,8 @@ class Pursuit:
         def may_leave() -> bool:
             return not job.is_done() and self._life.tools.busy and not self._runs_behind()
 
+        if self.job is None and not self.commission.mandate.only_talks:
+            self.sleep.note_activity()
         await self._clock.until(job.is_done, QUICK_CALL_TICKS)
         while not job.is_done():
             await self.sleep.until(lambda: not may_leave())
@@ -163,47 +145,49 @@ class Pursuit:
             running is not None and spelled(intent) == spelled(running)
         )
 
-    async def _act(self, intent: Intent, is_first: bool) -> Outcome:
+    async def _act(self, intent: Intent, mandate: Mandate, is_first: bool) -> Outcome:
         actor = self._actor
         if actor.goal and actor.goal.fixed and actor.goal.ended:
             return ENDED
         if not is_first:
-            self.conduct.decide()
+            self.conduct.decide(mandate)
         if self.conduct.drives(intent):
-            outcome = await self._work(intent)
+            outcome = await self._work(intent, mandate)
         else:
-            outcome = await self.conduct.act(intent)
+            outcome = await self.conduct.act(intent, mandate)
         if outcome.status == "done":
-            self.is_spoken_to &= intent.tool != "send_chat"
+            self.commission.is_spoken_to &= intent.tool != "send_chat"
             if intent.tool in ("cancel_task", "give_up") and self._runs_behind(intent):
                 actor.told_to_stop = True
                 await self._clock.until(lambda: not actor.working, CANCELLING_TICKS)
                 await self.stop_job()
+                self.commission.call_errand_off()
         self._counsel.note(f"{spelled(intent)}: {verdict(outcome)}")
         return outcome
 
-    async def _work(self, intent: Intent) -> Outcome:
-        actor = self._actor
+    async def _work(self, intent: Intent, mandate: Mandate) -> Outcome:
         if self._runs_behind(intent):
             message = (
                 "Earlier work is under way. Call cancel_task first, or no tool to wait for it."
             )
-            return await self.conduct.act(intent, Outcome("unmet", "busy", message))
-        if actor.mandate.asker and not actor.open_goal:
-            self.errand = Goal(actor.mandate.request, by=actor.mandate.asker)
-            actor.take_on(self.errand)
-        self.last_work = await self.conduct.act(intent)
-        if intent.tool != "wait" and self.last_work.status in ("done", "partial"):
+            return await self.conduct.act(intent, mandate, Outcome("unmet", "busy", message))
+        self.commission.begin_work(intent.tool, mandate)
+        outcome = await self.conduct.act(intent, mandate)
+        self.commission.note_work(intent.tool, outcome)
+        if intent.tool != "wait" and outcome.status in ("done", "partial"):
             self.sleep.note_work()
-        return self.last_work
+        return outcome
 
     def _review(self, reply: Reply) -> None:
         """Deal with a model that is not calling tools."""
-        is_due = self._actor.open_goal not in (None, self.errand) and self.job is None
-        is_silent = is_due and not reply.intents
+        goal, commission = self._actor.open_goal, self.commission
+        is_due = goal not in (None, commission.errand) and not commission.mandate.only_talks
+        is_silent = is_due and self.job is None and not reply.intents
         valid = sum(self.conduct.validated(intent) is not None for intent in reply.intents)
         self._valid_calls += valid
-        self._invalid_answers += is_silent or (bool(reply.intents) and not valid)
+        # Among players, a model that has shown that it can call tools may be silent by choice.
+        may_wait = self._valid_calls > 0 and not (goal and goal.fixed)
+        self._invalid_answers += not valid if reply.intents else is_silent and not may_wait
         self.silences = self.silences + 1 if is_silent else 0
         notes = [self._conversation.nudge] if is_silent else []
         if reply.cut_off:

@@ -3,7 +3,6 @@
 import textwrap
 from typing import NoReturn
 
-from golem.ability.goal import Ending
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import GolemError
 from golem.core.events import BudgetReached, Thought, Warned
@@ -18,7 +17,7 @@ from golem.mind.model.history import History
 from golem.mind.model.pursuit import Pursuit
 
 MAX_IDLE_DECISIONS = 8
-"""In one turn without a goal."""
+"""In one turn without a goal, or in one that only answers a stranger."""
 MAX_SPOKEN_CHARACTERS = 400
 FIRST_OUTAGE_SECONDS = 5
 LONGEST_OUTAGE_SECONDS = 300
@@ -29,7 +28,7 @@ class Residence:
         self, life: Life, pursuit: Pursuit, counsel: Counsel, player: Client, history: History
     ) -> None:
         self._life, self._actor, self._body = life, life.actor, life.body
-        self._pursuit, self._counsel = pursuit, counsel
+        self._pursuit, self._commission, self._counsel = pursuit, pursuit.commission, counsel
         self._player, self._history = player, history
         self._outages = 0
 
@@ -51,38 +50,43 @@ class Residence:
                 is_due = await self._wait_out(error)
 
     async def _turn(self) -> None:
-        pursuit, idle_decisions = self._pursuit, 0
+        pursuit, commission, idle_decisions = self._pursuit, self._commission, 0
         await self._counsel.sum_up_yesterday()
         while idle_decisions < MAX_IDLE_DECISIONS:
-            goal = self._actor.open_goal
-            idle_decisions += goal is None
+            had_goal = self._actor.open_goal is not None
+            idle_decisions += not had_goal or commission.mandate.only_talks
             if (reply := await pursuit.decide()) is None:
                 continue
             self._outages = 0
-            if pursuit.is_spoken_to and not reply.intents:  # it answered, but not in the game
+            if commission.is_spoken_to and not reply.intents:  # it answered, but not in the game
                 self._say(reply.text)
-                pursuit.is_spoken_to = False
-            if self._is_over(reply) or (goal and not self._actor.open_goal):
+                commission.is_spoken_to = False
+            if self._is_over(reply, had_goal):
                 break
-        self._close_errand()
+        if pursuit.job is None:
+            commission.close_errand()
         if not self._actor.open_goal:
             pursuit.conduct.start_afresh()
 
-    def _is_over(self, reply: Reply) -> bool:
+    def _is_over(self, reply: Reply, had_goal: bool) -> bool:
         pursuit = self._pursuit
         if pursuit.awaits_job:
             return True
         if not reply.intents:
             return pursuit.silences != 1  # one nudge, and then the heartbeat
-        return not self._actor.open_goal and reply.intents[-1].tool in ("finish", "give_up")
-
-    def _close_errand(self) -> None:
-        pursuit, work = self._pursuit, self._pursuit.last_work
-        if work and pursuit.job is None and self._actor.open_goal is pursuit.errand:
-            how: Ending = "finished" if work.status == "done" else "gave_up"
-            self._actor.end_goal(how, work.message.partition("\n")[0])
+        last = reply.intents[-1].tool
+        is_done = last in ("finish", "give_up") or (last == "wait" and pursuit.must_call)
+        if self._actor.open_goal:
+            return is_done and self._commission.mandate.only_talks
+        if had_goal:  # it may have ended that goal to make way for a new request
+            return not self._commission.awaits_start
+        return is_done
 
     async def _give_up(self, limit: str) -> None:
+        mandate = self._commission.mandate
+        if mandate.strangers and not mandate.asker:  # a stranger cannot talk it out of its goal
+            self._pursuit.conduct.start_afresh()
+            return
         await self._pursuit.stop_job()
         self._body.record(Thought(f"Stopping: {limit}"))
         if (goal := self._actor.open_goal) and goal.by:
@@ -111,11 +115,17 @@ class Residence:
             self._history.clear()  # what the server rejects may lie in it
         seconds = min(FIRST_OUTAGE_SECONDS << min(self._outages, 10), LONGEST_OUTAGE_SECONDS)
         self._body.record(Warned(f"{error} Asking again in {seconds} s."))
-        if self._pursuit.is_spoken_to and not self._outages:
+        if self._commission.is_spoken_to and not self._outages:
             self._say("I cannot think just now. I will keep trying.")
         self._outages += 1
-        await self._body.clock.sleep(seconds * TICKS_PER_SECOND)
+        await self._pause(seconds)
         return True
+
+    async def _pause(self, seconds: int) -> None:
+        """An owner who speaks again may have mended the fault, and is not kept waiting."""
+        clock, inbox = self._body.clock, self._life.inbox
+        heard = inbox.count(Kind.OWNER)
+        await clock.until(lambda: inbox.count(Kind.OWNER) > heard, seconds * TICKS_PER_SECOND)
 
     def _say(self, text: str) -> None:
         self._body.speech.say(textwrap.shorten(text, MAX_SPOKEN_CHARACTERS, placeholder="…"))

@@ -1,13 +1,19 @@
 """Between two decisions: waiting, at no cost, for a reason to think."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
 
 from golem.ability.registry import Tier
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.events import Event, Progressed
-from golem.mind.inbox import Claim, Item, Kind, lower_claims
+from golem.mind.inbox import Claim, Item, Kind
 from golem.mind.life import Life
 from golem.mind.model.counsel import Counsel
+
+MAX_DOUBLINGS = 20
+
+Result = TypeVar("Result")
 
 
 def _ticks(seconds: float) -> int:
@@ -18,8 +24,8 @@ class Sleep:
     def __init__(self, life: Life, counsel: Counsel) -> None:
         self._life, self._counsel, self._drive = life, counsel, life.settings.drive
         self._actor, self._clock = life.actor, life.body.clock
-        self._idle_beats = 0
-        self._next_verdict_tick = 0
+        self._idle_beats = self._quiet_since = 0
+        self._ignored = self._next_verdict_tick = 0
         self._step = ""
 
     def read(self, event: Event) -> None:
@@ -36,18 +42,42 @@ class Sleep:
     def note_work(self) -> None:
         self._idle_beats = 0
 
+    def note_activity(self) -> None:
+        """The next heartbeat counts from now."""
+        self._quiet_since = self._clock.tick
+
+    async def unless(
+        self, work: Coroutine[Any, Any, Result], is_moot: Callable[[], object]
+    ) -> Result | None:
+        """Await a model's answer, or give it up on the tick on which it ceases to matter."""
+        asking = asyncio.create_task(work)
+        try:
+            while not asking.done():
+                if is_moot():
+                    return None
+                either: list[asyncio.Future[Any]] = [asking, self._clock.sleep()]
+                await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            return asking.result()
+        finally:
+            asking.cancel()
+            await asyncio.gather(asking, return_exceptions=True)
+
     async def until(self, is_over: Callable[[], bool]) -> None:
         """Or until the inbox holds something that is worth a decision."""
-        inbox, since, signs = self._life.inbox, self._clock.tick, self._signs_of_progress()
+        inbox, signs = self._life.inbox, self._signs_of_progress()
+
+        def is_due() -> object:
+            return is_over() or inbox.claiming(Claim.WAKE, Claim.CANCEL)
+
         try:
-            while not is_over() and not inbox.claiming(Claim.WAKE, Claim.CANCEL):
+            while not is_due():
                 tick, actor = self._clock.tick, self._actor
                 self._life.is_idle = not actor.open_goal and not actor.working
                 if tick % TICKS_PER_SECOND == 0 and signs != (signs := self._signs_of_progress()):
-                    since = tick if actor.working else since
+                    self._quiet_since = tick if actor.working else self._quiet_since
                 if (ambiguous := inbox.claiming(Claim.MAYBE)) and tick >= self._next_verdict_tick:
-                    await self._ask_gatekeeper(ambiguous)
-                elif beat := self._heartbeat(tick - since):
+                    await self.unless(self._ask_gatekeeper(ambiguous), is_due)
+                elif beat := self._heartbeat(tick - self._quiet_since):
                     self._idle_beats += 1
                     inbox.add(Item(Kind.HEARTBEAT, beat, Claim.WAKE))
                 else:
@@ -56,11 +86,18 @@ class Sleep:
             self._life.is_idle = False
 
     async def _ask_gatekeeper(self, items: list[Item]) -> None:
-        actor = self._actor
-        cares = actor.open_goal or actor.working or self._drive.wake_when_idle
+        """Verdicts cost too, so a run of events that it ignores is put to it ever more rarely."""
+        actor, drive = self._actor, self._drive
+        cares = actor.open_goal or actor.working or drive.wake_when_idle
+        longest = max(drive.heartbeat_seconds, drive.gatekeeper_tick_seconds)
+        if self._clock.tick - self._next_verdict_tick > _ticks(longest):
+            self._ignored = 0
         wakes = cares and await self._counsel.should_wake(items, self.under_way)
-        lower_claims(items, Claim.WAKE if wakes else Claim.NONE)
-        self._next_verdict_tick = self._clock.tick + _ticks(self._drive.gatekeeper_tick_seconds)
+        for item in items:
+            item.claim = Claim.WAKE if wakes else Claim.NONE
+        self._ignored = 0 if wakes else min(self._ignored + 1, MAX_DOUBLINGS)
+        seconds = drive.gatekeeper_tick_seconds * 2 ** max(self._ignored - 1, 0)
+        self._next_verdict_tick = self._clock.tick + _ticks(min(seconds, longest))
 
     def _heartbeat(self, quiet_ticks: int) -> str | None:
         drive, working = self._drive, self._actor.working
@@ -68,7 +105,7 @@ class Sleep:
             return None
         first = drive.stall_seconds if working else drive.heartbeat_seconds
         longest = max(first, drive.longest_heartbeat_seconds)
-        if quiet_ticks < _ticks(min(first * 2 ** min(self._idle_beats, 20), longest)):
+        if quiet_ticks < _ticks(min(first * 2 ** min(self._idle_beats, MAX_DOUBLINGS), longest)):
             return None
         seconds = quiet_ticks // TICKS_PER_SECOND
         if working:
