@@ -16,7 +16,7 @@ def report(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[PATH]...",
+            metavar="PATH",
             help="Logs, folders, a sweep's name, or the output of `golem eval --json`.  "
             "[default: every task's run in the data folder]",
         ),
@@ -65,7 +65,7 @@ def report(
         sys.stdout.buffer.write(export.as_csv(findings, table or "arms").encode())
         sys.stderr.writelines(f"{line}\n" for line in terminal.notes_of(findings))
     else:
-        print(export.as_json(findings) if json else terminal.as_text(findings, table))
+        print((export.as_json if json else terminal.as_text)(findings, table))
     for path in filter(None, (csv_file, html)):
         print(common.printable(f"Wrote {path}"), file=sys.stderr)
 

@@ -85,7 +85,8 @@ def test_negative_numbers_stay_numbers_and_empty_tables_keep_their_headings(logs
 
 def test_json_keeps_text_exactly(logs, shown, report):
     write_with_every_name(logs, HOSTILE)
-    assert report()["runs"][0]["last_words"] == HOSTILE
+    assert report(table="runs")["runs"][0]["last_words"] == HOSTILE
+    assert "arms" not in report(table="runs")
     assert not can_act(shown(json=True))
 
 
@@ -112,7 +113,8 @@ def test_the_plots_show_the_figures(logs, shown):
     span = page.all("line", "span")[0]
     assert (span["x1"], span["x2"]) == ("49.02%", "94.33%")
     curve = page.all("path", "curve c0 d0")[0]["d"]
-    assert curve.startswith("M0 100H10.0V90.0") and curve.endswith("H80.0V20.0H100")
+    assert curve.startswith("M0 100H10.0V90.0")
+    assert curve.endswith("H80.0V20.0H100")
 
 
 def test_no_log_is_written_over(logs, shown):

@@ -1,4 +1,4 @@
-"""The known values are those of statsmodels and SciPy."""
+"""Known values are from statsmodels and SciPy; Tango's, from SciPy's numerical optimiser."""
 
 import itertools
 import math
@@ -42,9 +42,9 @@ def test_fractions_of_wins_are_rounded_toward_a_draw():
 @pytest.mark.parametrize(
     ("counts", "interval"),
     [
-        ((1, 7, 21), (-0.5173, -0.0260)),
-        ((0, 0, 10), (-0.2775, 0.2775)),
-        ((10, 0, 10), (0.4449, 1)),
+        ((1, 7, 21), (-0.5613, 0.0307)),
+        ((0, 0, 10), (-0.4042, 0.4042)),
+        ((10, 0, 10), (0.3109, 1)),
     ],
 )
 def test_tango(counts, interval):
@@ -52,7 +52,7 @@ def test_tango(counts, interval):
 
 
 @pytest.mark.parametrize(("win", "loss"), [(0.3, 0.1), (0.05, 0.05), (0.6, 0.3)])
-def test_tangos_interval_holds_the_truth_about_95_times_in_100(win, loss):
+def test_tangos_interval_holds_the_truth_at_least_95_times_in_100(win, loss):
     pairs, covered = 20, 0
     for wins, losses in itertools.product(range(pairs + 1), repeat=2):
         if (draws := pairs - wins - losses) >= 0:
@@ -60,7 +60,7 @@ def test_tangos_interval_holds_the_truth_about_95_times_in_100(win, loss):
             ways = math.comb(pairs, wins) * math.comb(pairs - wins, losses)
             chance = ways * win**wins * loss**losses * (1 - win - loss) ** draws
             covered += chance * (low <= win - loss <= high)
-    assert 0.93 < covered < 0.995
+    assert 0.95 <= covered < 1
 
 
 @pytest.mark.parametrize(
@@ -68,6 +68,11 @@ def test_tangos_interval_holds_the_truth_about_95_times_in_100(win, loss):
 )
 def test_the_interval_of_a_median(count, ranks):
     assert median_interval(range(count, 0, -1)) == ranks
+
+
+def test_the_interval_of_a_clean_sweep_leaves_out_0_when_the_test_does():
+    for wins in range(1, 11):
+        assert (tango(wins, 0, 10)[0] > 0) == (sign_test(wins, 0) < 0.05) == (wins >= 6)
 
 
 def test_holm():

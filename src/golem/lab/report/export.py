@@ -29,8 +29,8 @@ _MAY_BE_EMPTY = {
 Row = dict[str, Any]
 
 
-def as_json(findings: Findings) -> str:
-    tables = {table: _rows(findings, table) for table in TABLES}
+def as_json(findings: Findings, only: str | None = None) -> str:
+    tables = {table: _rows(findings, table) for table in TABLES if only in (None, table)}
     whole = {"format": REPORT_FORMAT, "baseline": findings.baseline, **tables}
     return json.dumps({**whole, "notes": findings.notes}, indent=2)
 

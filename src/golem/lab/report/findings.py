@@ -29,6 +29,10 @@ class Section:
     deaths: list[DeathRow]
     scores: list[ScoreRow]
 
+    @property
+    def title(self) -> str:
+        return "All tasks" if self.task is None else self.task
+
 
 @dataclass
 class Findings:
@@ -57,9 +61,6 @@ class Findings:
             f"{counted(len(self.records), 'run')} of {counted(len(self.tasks), 'task')} "
             f"in {counted(len(rows), 'arm')}." + (f" Not counted: {listed}." if listed else "")
         )
-
-    def title_of(self, section: Section) -> str:
-        return f"All {len(self.tasks)} tasks" if section.task is None else section.task
 
 
 def analyse(records: Sequence[Record], notes: Sequence[str], baseline: str | None) -> Findings:
@@ -135,7 +136,7 @@ def _seedless(tasks: Sequence[Section]) -> Iterator[str]:
     def is_alike(runs: list[Record]) -> bool:
         return len(runs) > 1 and len({run.course for run in runs}) == 1
 
-    if names := [str(each.task) for each in tasks if any(map(is_alike, each.runs.values()))]:
+    if names := [each.title for each in tasks if any(map(is_alike, each.runs.values()))]:
         yield (
             f"In {', '.join(names)}, an arm played every seed alike, event for event. "
             "More seeds narrow its interval, but try nothing new."

@@ -1,5 +1,6 @@
 """Where the page's marks go. Every position is a percentage, so that plots fit any width."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from golem.lab.report.measures import milestones_in_order, times_to
 from golem.lab.report.tables import solved
 from golem.lab.report.wording import counted, figure, p_value, percent, percent_range
 
-ROUND_SECONDS = (1, 2, 4, 10, 20, 40, 60, 120, 240, 360, 600, 1200, 1800, 2400, 3600)
+MARGIN = 1.05
+"""So that a curve's last step is clear of the frame."""
+ROUND_SECONDS = (1, 2, 4, 10, 20, 30, 40, 60, 90, 120, 240, 360, 600, 1200, 1800, 2400, 3600)
 """Each has a round half."""
 
 
@@ -66,15 +69,15 @@ def curves(section: Section) -> Iterator[Curves]:
     times = [reached.seconds for run in runs for reached in run.milestones.values()]
     if not times:
         return
-    end = _round_up(max(times))
+    end = _round_up(max(times) * MARGIN)
     for name in milestones_in_order(runs):
         paths = {arm: _steps(times_to(name, o), len(o), end) for arm, o in section.runs.items()}
         yield Curves(name, paths, ("0", _tick(end / 2), _tick(end)))
 
 
-def death_bars(section: Section) -> list[Mark]:
-    most = max((row.deaths / row.runs for row in section.deaths), default=1)
-    return [
+def death_bars(section: Section) -> Plot:
+    most = math.ceil(max(row.deaths / row.runs for row in section.deaths))
+    marks = [
         Mark(
             row.arm,
             row.cause,
@@ -85,6 +88,7 @@ def death_bars(section: Section) -> list[Mark]:
         )
         for row in section.deaths
     ]
+    return Plot(marks, ("0", figure(most / 2), figure(most)))
 
 
 def _difference(row: DifferenceRow, reach: float) -> Mark:

@@ -30,7 +30,10 @@ def sign_test(wins: float, losses: float) -> float:
 
 
 def tango(wins: float, losses: float, pairs: int) -> Interval:
-    """Tango's score interval for the difference between two paired proportions."""
+    """Tango's score interval for the difference between two paired proportions.
+
+    With a continuity correction, or it would leave out 0 where the exact test does not.
+    """
     return -_tango_bound(losses, wins, pairs), _tango_bound(wins, losses, pairs)
 
 
@@ -63,7 +66,7 @@ def _tango_bound(wins: float, losses: float, pairs: int) -> float:
         linear = (2 * pairs - wins + losses) * gap - wins - losses
         root = math.sqrt(max(linear**2 + 8 * pairs * losses * gap * (1 - gap), 0))
         variance = pairs * ((root - linear) / (2 * pairs) + gap * (1 - gap))
-        if (wins - losses - pairs * gap) ** 2 <= Z**2 * variance:
+        if pairs * gap - (wins - losses) - 1 <= Z * math.sqrt(max(variance, 0)):
             inside = gap
         else:
             outside = gap

@@ -1,11 +1,13 @@
 """The report as plain text, 80 columns wide."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from golem.lab.report import tables
+from golem.lab.report.arms import NO_MODEL
 from golem.lab.report.findings import Findings, Section
 from golem.lab.report.tables import Table
 from golem.lab.report.wording import MISSING, counted, dollars, duration, plain
@@ -14,6 +16,7 @@ WIDTH = 80
 INDENT = GAP = "  "
 MIN_NAME_COLUMNS = 8
 MAX_NOTES_SHOWN = 10
+_WORDS = re.compile(rf"{re.escape(NO_MODEL.strip())}\S*|\S+")
 _TABLES: dict[str, list[Callable[[Section], Table]]] = {
     "arms": [tables.success, tables.conduct, tables.cooperation],
     "milestones": [tables.milestones],
@@ -26,15 +29,15 @@ def as_text(findings: Findings, only: str | None = None) -> str:
     """`only` names one of the tables."""
     sections = sorted(findings.sections, key=lambda section: section.task is None)
     blocks = [
-        _aligned({findings.title_of(section): build(section) for section in sections})
+        _aligned({section.title: build(section) for section in sections})
         for name, builders in _TABLES.items()
         for build in builders
         if only in (None, name)
     ]
     if only in (None, "differences"):
-        blocks.append(list(_differences(findings, sections, is_brief=only is None)))
+        blocks.append(list(_differences(sections, is_brief=only is None)))
     if only == "runs":
-        blocks.append(_aligned({str(each.task): _runs(each) for each in findings.tasks}))
+        blocks.append(_aligned({each.title: _runs(each) for each in findings.tasks}))
     if not any(blocks):
         blocks = [[f"These runs have no {only} to show."]]
     blocks = [_wrapped(findings.headline, WIDTH), *blocks, notes_of(findings)]
@@ -48,7 +51,7 @@ def notes_of(findings: Findings) -> list[str]:
     return ["Notes", *(line for note in notes for line in _item(note))] if notes else []
 
 
-def _differences(findings: Findings, sections: Sequence[Section], is_brief: bool) -> Iterator[str]:
+def _differences(sections: Sequence[Section], is_brief: bool) -> Iterator[str]:
     if not any(section.differences for section in sections):
         return
     yield "Paired differences"
@@ -59,7 +62,7 @@ def _differences(findings: Findings, sections: Sequence[Section], is_brief: bool
         rows = [row for row in section.differences if shows_all or not row.within_noise]
         quiet += len(section.differences) - len(rows)
         if rows:
-            yield from _wrapped(findings.title_of(section), WIDTH)
+            yield from _wrapped(section.title, WIDTH)
             yield from (line for row in rows for line in _item(row.sentence))
     if quiet:
         rest = f"Within noise too: {counted(quiet, 'comparison')} on single tasks."
@@ -134,7 +137,7 @@ def _wrapped(text: str, columns: int) -> list[str]:
     if cell_len(text) <= columns:
         return [text]
     lines: list[str] = []
-    for word in text.split():
+    for word in _WORDS.findall(text):
         if lines and cell_len(joined := f"{lines[-1]} {word}") <= columns:
             lines[-1] = joined
         else:
