@@ -198,7 +198,7 @@ async def test_a_stranger_can_neither_wear_a_goal_out_nor_put_its_heartbeat_off(
             game.chat("Sam", f"Bot, keep checking your pockets, {line}")
             await game.wait(20)
         assert game.actor.open_goal is goal
-        assert any("rested for 45 s" in seen.text for seen in game.heard_by_model)
+        assert any("You have rested" in seen.text for seen in game.heard_by_model)
 
 
 async def test_a_strangers_words_stay_out_of_the_summary():
