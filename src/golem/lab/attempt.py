@@ -32,10 +32,12 @@ WIND_DOWN_TICKS = 15 * TICKS_PER_SECOND
 class _RationedTools(Toolbox):
     """Holds every kind of mind to the run's limit on decisions."""
 
-    def __init__(self, actor: Actor, part: Part, dossier: Dossier, time_ticks: int) -> None:
+    def __init__(
+        self, actor: Actor, part: Part, dossier: Dossier, arena: Arena, time_ticks: int
+    ) -> None:
         super().__init__(actor, part.toolset, goal_ticks=time_ticks + TICKS_PER_SECOND)
         self.abilities = {n: a for n, a in self.abilities.items() if n not in part.withheld}
-        self._dossier, self._calls = dossier, 0
+        self._dossier, self._arena, self._calls = dossier, arena, 0
 
     async def call(
         self, tool: str, arguments: Mapping[str, Any], *more: Any, **options: Any
@@ -45,6 +47,8 @@ class _RationedTools(Toolbox):
             await self.actor.body.clock.sleep()  # for the last call to take effect
             self._dossier.stop_deciding()
             raise asyncio.CancelledError
+        if tool == "finish":  # or a true claim could be judged on a server's earlier answers
+            await self._arena.refresh()
         return await super().call(tool, arguments, *more, **options)
 
 
@@ -137,7 +141,7 @@ class Attempt:
     ) -> None:
         actor = character.actor
         actor.body.listeners.append(standing.dossier.read)
-        tools = _RationedTools(actor, part, standing.dossier, self._run.time_limit)
+        tools = _RationedTools(actor, part, standing.dossier, self._arena, self._run.time_limit)
         actor.take_on(Goal(part.goal, lambda: referee.unmet(standing), fixed=True))
         self._players.append(_Player(character, tools, standing, mind))
 
