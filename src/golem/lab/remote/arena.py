@@ -75,6 +75,8 @@ class ServerArena:
         self._run, self._console, self._loan = run, console, loan
         self._connect, self._clock = venue.join, venue.clock
         self._visitors: dict[str, Visitor] = {}
+        self._waiting: list[str] = []
+        """Who is on the server, but has no body yet."""
         self._tosses = Tosses()
         self._all_there = asyncio.Barrier(len(run.names))
         self._looking = asyncio.Lock()
@@ -86,6 +88,12 @@ class ServerArena:
     async def prepare(self, record: Recorder) -> None:
         run, console, loan, world = self._run, self._console, self._loan, self._run.task.world
         self._record, spawn = record, BUILT_SPAWN
+        # They come first: an empty server pauses, and one that refuses them is left untouched.
+        self._clock.on_tick(self._mind_those_waiting)
+        for part in run.cast:
+            link = await self._connect(part.name, part.settings.connection)
+            self._visitors[part.name] = Visitor(part.name, link, self._tosses)
+            self._waiting.append(part.name)
         if world.terrain == "natural":
             spawn = await staging.find_spawn(console, loan, self._clock)
         commands = run.setup + [c for event in world.events for c in for_each(event.run, run.names)]
@@ -153,7 +161,8 @@ class ServerArena:
             f"and empties the inventory of {', '.join(run.names)}."
         )
         warnings = [NOT_REPEATABLE]
-        if others := [name for name in online if name not in run.names]:
+        own = {visitor.player_name for visitor in self._visitors.values()}
+        if others := [name for name in online if name not in own]:
             warnings.append(f"Other players are online, and may interfere: {len(others)}.")
         if run.faults.active():
             warnings.append("Faults are the embedded world's, so none was injected.")
@@ -163,17 +172,22 @@ class ServerArena:
 
     async def _join(self, name: str, connection: ConnectionSettings = DEFAULT_CONNECTION) -> Link:
         """The first time, it returns when every agent has been reset and the set-up is done."""
-        link = await self._connect(name, connection)
-        if visitor := self._visitors.get(name):
-            visitor.link, visitor.kick_reason = link, None
+        visitor = self._visitors[name]
+        if name not in self._waiting:
+            visitor.link = await self._connect(name, connection)
+            visitor.kick_reason = None
             visitor.view.await_spawn()
             return visitor
-        visitor = self._visitors[name] = Visitor(name, link, self._tosses)
         await staging.put_down(visitor, self._site, self._console, self._clock)
         if await self._all_there.wait() == 0:
             await self._set_up()
         await self._all_there.wait()
+        self._waiting.remove(name)
         return visitor
+
+    def _mind_those_waiting(self) -> None:
+        for name in self._waiting:
+            self._visitors[name].catch_up()
 
     async def _set_up(self) -> None:
         """Commands take time here, so blocks come first: nobody falls before the floor is laid."""

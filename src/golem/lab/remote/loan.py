@@ -43,7 +43,7 @@ class Loan:
                 if time.monotonic() > deadline:
                     raise GolemError(
                         f"The server did not load chunk [{x}, {z}] within {LOADING_SECONDS} s. "
-                        "See whether it is overloaded, or set pause-when-empty-seconds=0."
+                        "See whether it is overloaded."
                     )
                 await clock.sleep(2)
 

@@ -78,7 +78,7 @@ async def put_down(visitor: Visitor, site: Site, console: Console, clock: Clock)
     await wait_for(visitor, clock, lambda view: view.ready or view.dead, "arrive")
     for _ in range(PATIENCE_TICKS // RETRY_TICKS):  # until it has loaded, nothing can harm it
         await kill()
-        if await clock.until(lambda: visitor.catch_up().dead, RETRY_TICKS):
+        if await clock.until(lambda: visitor.view.dead, RETRY_TICKS):
             return
     raise _would_not(visitor, "die, to start afresh")
 
@@ -94,7 +94,7 @@ async def revive(visitor: Visitor, site: Site, console: Console, clock: Clock) -
 async def wait_for(
     visitor: Visitor, clock: Clock, condition: Callable[[Mirror], bool], deed: str
 ) -> None:
-    if not await clock.until(lambda: condition(visitor.catch_up()), PATIENCE_TICKS):
+    if not await clock.until(lambda: condition(visitor.view), PATIENCE_TICKS):
         raise _would_not(visitor, deed)
 
 

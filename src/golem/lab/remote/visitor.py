@@ -56,12 +56,11 @@ class Visitor:
     def close(self) -> None:
         self.link.close()
 
-    def catch_up(self) -> Mirror:
-        """While it is being reset. The body is not to hear of that death."""
+    def catch_up(self) -> None:
+        """Call on every tick until the body has it. The body is not to hear of the reset."""
         self._held_back += [update for update in self._take() if not _tells_of_death(update)]
         if ending := self.view.disconnected:
             raise explained(f"{self.name} was put out in the set-up", self.name, ending.reason)
-        return self.view
 
     def _take(self) -> list[updates.Update]:
         received = self.link.receive()
