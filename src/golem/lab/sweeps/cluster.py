@@ -63,7 +63,7 @@ class Cluster:
         while not self._threads:
             self.wait()
         save = runs[0].save
-        job = _without_secrets(functools.partial(_check, runs, save and save_hash(save)))
+        job = _without_secrets(functools.partial(_check, runs, save_hash(save) if save else None))
         names = {worker: Record.new_attempt() for worker in self._threads}
         futures = {worker: self._submit(job, name, worker) for worker, name in names.items()}
         deadline = time.monotonic() + CHECK_LIMIT_SECONDS
