@@ -114,6 +114,14 @@ async def test_the_limit_on_decisions_replaces_the_models_own(with_model):
     assert (result.reason, len(requests)) == ("The limit on decisions is reached: 4.", 4)
 
 
+async def test_talk_between_agents_renews_no_limit(with_model):
+    chatter = (call("send_chat", message=f"line {n}") for n in itertools.count())
+    result, _ = await with_model(
+        chatter, TWO, settings={"model": {"max_decisions": 4, "thinking": "2s"}}
+    )
+    assert (result.status, [agent.decisions for agent in result.agents]) == ("failed", [4, 4])
+
+
 async def test_the_runs_limit_on_time_replaces_the_tasks(tmp_path):
     result = await carry_out(trial(tmp_path, ENDLESS, "instinct", limits={"time": "1s"}))
     assert (result.status, result.game_seconds) == ("timeout", 1)

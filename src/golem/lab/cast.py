@@ -9,6 +9,7 @@ from golem.core.tables.reflexes import ReflexSettings
 from golem.lab.conditions import Conditions, Stance
 from golem.lab.limits import DEFAULT_DECISIONS, Limits
 from golem.lab.task import BOT, Agent, Task
+from golem.mind.model import is_model
 from golem.mind.scripted import Call
 from golem.tools.catalogue import MEMORY_TOOLS, Toolset
 
@@ -65,15 +66,17 @@ def cast_of(
     shared = _under(settings, task, conditions, limits)
     for agent, mind in zip(agents, minds_of(task, spec, settings), strict=True):
         others = [other.name for other in agents if other is not agent]
+        usual = settings.model.max_decisions if is_model(mind) else DEFAULT_DECISIONS
+        goal = " ".join(filter(None, (task.goal, agent.goal)))
         parts.append(
             Part(
                 agent.name,
                 mind,
-                " ".join(filter(None, (task.goal, agent.goal))),
+                goal.replace(BOT, agent.name) if task.agents else goal,
                 task.plan if agent.plan is None else agent.plan,
                 conditions.toolset or agent.toolset or task.toolset,
                 withheld,
-                limits.decisions or max(DEFAULT_DECISIONS, settings.model.max_decisions),
+                limits.decisions or usual,
                 _facts(others, conditions),
                 _among(others, agent.name, shared),
             )

@@ -38,6 +38,8 @@ class Dossier:
         match event:
             case events.ToolCalled():
                 self.decisions += 1
+                if self.decisions > self.most_decisions:  # by a call that reached no tool
+                    self.stop_deciding()
             case events.ToolFinished(tool, outcome):
                 self.last_outcome = outcome
                 self._has_claimed |= outcome.code == "goal_unmet"
