@@ -9,7 +9,7 @@ from golem.mind.wishes import items_wished_for
     [
         ("Make an iron pickaxe.", {"iron_pickaxe": 1}),
         ("get 12 Oak Logs and two torches", {"oak_log": 12, "torch": 2}),
-        ("get us some iron", {"iron_ingot": 1}),
+        ("get us some iron", {"iron_ingot": 4}),
         ("minecraft:stone_axe", {"stone_axe": 1}),
     ],
 )

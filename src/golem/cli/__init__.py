@@ -6,10 +6,17 @@ import sys
 INTERRUPTED = 130
 
 
+def _interrupt_once(*_: object) -> None:
+    """Wrappers such as `timeout` signal both the process and its group. The second must not
+    cut the clean-up short."""
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    signal.raise_signal(signal.SIGINT)
+
+
 def main() -> None:
     # Shells start background jobs deaf to Ctrl-C, and service managers stop them with SIGTERM.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGTERM, _interrupt_once)
     try:
         from golem.cli.app import run  # here, so that a Ctrl-C during the imports is quiet too
 
