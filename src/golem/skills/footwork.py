@@ -30,7 +30,7 @@ async def move_to(actor: Actor, position: Position) -> str:
     """Walk in a straight line, with no digging or building. Stops before walls, drops and water."""
     body = actor.body
     if body.distance_to(position) > MAX_WALK_BLOCKS:
-        raise Unmet("unreachable", f"That is over {MAX_WALK_BLOCKS} blocks away. Use navigate_to.")
+        raise Unmet("unreachable", f"That is over {MAX_WALK_BLOCKS} blocks away.")
     route, trouble = [await firm_start(body)], None
     for x, z in columns_between(route[0].cell, position):
         step = step_onto(body.terrain, route[-1], x, z, drop=int(moves.SAFE_DROP))

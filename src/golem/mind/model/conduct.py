@@ -70,10 +70,11 @@ class Conduct:
 
     def _objection(self, intent: Intent, key: str, rounds: int) -> Outcome | None:
         if rounds >= REFUSE_AT:
-            message = f"{_repeated(rounds)} Do something else, or you will be stopped."
+            message = f"{_repeated(rounds)} This call is refused, and more repeats end the goal."
             return Outcome("failed", "refused", message)
         if self._failures[key] >= MAX_FAILURES:
-            return Outcome("failed", "refused", "This has failed twice. Try something else first.")
+            message = "This has failed twice. It is refused until another action succeeds."
+            return Outcome("failed", "refused", message)
         if intent.arguments is None and intent.tool in self._tools.abilities:
             usage = self._tools.abilities[intent.tool].usage
             message = f"The arguments are not one whole JSON object. The form is {usage}."

@@ -47,7 +47,7 @@ async def preview(actor: Actor, position: Cell) -> str:
                     route += (await router.plan(route[-1]))[1:]
     except TimeoutError:
         seconds = SEARCH_TICKS // TICKS_PER_SECOND
-        raise Failure("timeout", f"Found no way in {seconds} s. Try a nearer position.") from None
+        raise Failure("timeout", f"Found no way in {seconds} s.") from None
     end = route[-1].cell
     if not known or end not in destination:
         rest = round(math.dist(end, position))
