@@ -46,7 +46,7 @@ def report(
     from golem.lab.report import export, terminal
     from golem.lab.report.findings import analyse
     from golem.lab.report.page import as_html
-    from golem.lab.report.sources import gather
+    from golem.lab.report.sources import NoSuchSource, gather
 
     sources, csv_file = _without_csv_file(paths or [], csv)
     prints_csv = csv and csv_file is None
@@ -54,7 +54,12 @@ def report(
         raise BadInput("--csv and --json would both print. Write --csv NAME.csv, or leave one out.")
     if table is not None and table not in export.TABLES:
         raise unknown_name("table", table, export.TABLES)
-    found = gather(sources, load_settings(config, data_dir=data_dir).data_dir)
+    settings = load_settings(config, data_dir=data_dir)
+    try:
+        found = gather(sources, settings.data_dir)
+    except NoSuchSource as error:
+        hint = " For --csv to write a file, its name must end in .csv." if prints_csv else ""
+        raise BadInput(f"{error}{hint}") from None
     _check_targets(csv_file, html, found.files)
     findings = analyse(found.records, found.notes, baseline)
     if csv_file:

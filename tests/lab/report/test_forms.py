@@ -129,6 +129,7 @@ def test_no_log_is_written_over(logs, shown):
     ("paths", "options", "words"),
     [
         ((), {"csv": True, "json": True}, "both print"),
+        (("out.txt",), {"csv": True}, "must end in .csv"),
         (("a.csv", "b.csv"), {"csv": True}, "one file"),
         (("a.csv",), {"csv": True, "html": Path("a.csv")}, "its own file"),
         ((), {"table": "run"}, "Did you mean 'runs'"),

@@ -21,6 +21,10 @@ MAX_FILES = 1_000_000
 """Of any kind, in the folders that are searched."""
 
 
+class NoSuchSource(BadInput):
+    pass
+
+
 @dataclass
 class Gathered:
     records: list[Record] = field(default_factory=list)
@@ -62,7 +66,7 @@ def _located(path: Path, sweeps: Path) -> Path:
     if (name := folder_name(str(path))) in known:
         return sweeps / name
     hint = f" {unknown_name('sweep', str(path), known)}" if known and not path.parent.name else ""
-    raise BadInput(f"There is no file or folder {quoted(str(path))}, nor such a sweep.{hint}")
+    raise NoSuchSource(f"There is no file or folder {quoted(str(path))}, nor such a sweep.{hint}")
 
 
 def _files_in(folder: Path, notes: list[str]) -> list[Path]:
