@@ -127,12 +127,12 @@ def test_an_edited_task_is_another_task(logs, report):
     assert "2 versions are kept apart" in found["notes"][0]
 
 
-def test_a_fork_is_credited_to_neither_mind_alone(logs, report):
-    logs.write(mind="instinct")
-    logs.write(at(1, events.Forked(MODEL, 3)), mind="instinct")
+def test_a_fork_names_its_minds_without_a_model(logs, report):
+    logs.write(mind="scripted -> instinct after 1 + scripted")
+    logs.write(mind=f"instinct -> {MODEL} after 3")
     assert pick(report()["arms"], "arm", "has_model", task=None) == [
-        (INSTINCT, False),
-        (f"{INSTINCT} then {MODEL} Clay.forked_after=3", True),
+        (f"scripted (no model) -> {INSTINCT} after 1 + scripted (no model)", False),
+        (f"{INSTINCT} -> {MODEL} after 3", True),
     ]
 
 

@@ -5,18 +5,19 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
 from golem.core.errors import BadInput, quoted
-from golem.lab.report.record import FORKED_TO, JUDGED, Record
+from golem.lab.report.record import JUDGED, Record
 from golem.lab.report.wording import counted, plain, shortened
 
 MODELLESS = ("instinct", "scripted")
 NO_MODEL = " (no model)"
-_BETWEEN_MINDS = re.compile(rf"( \+ |{FORKED_TO})")
+_BETWEEN_MINDS = re.compile(r"( \+ | -> | after \d+)")
+"""Of a team, and of a fork such as "instinct -> ollama:qwen3 after 2"."""
 MAX_LABEL_CHARACTERS = 300
 MAX_LABELS_OFFERED = 20
 
 
 def has_model(mind: str) -> bool:
-    return not all(map(_is_modelless, _BETWEEN_MINDS.split(mind)[::2]))
+    return not all(map(_is_modelless, filter(None, _BETWEEN_MINDS.split(mind)[::2])))
 
 
 def sort_into_arms(records: Sequence[Record]) -> list[str]:

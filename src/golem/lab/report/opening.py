@@ -24,14 +24,14 @@ def record_of(log: Path, task: str, start: RunStarted) -> Record:
     }
     # A Windows path may have either kind of slash.
     save = PureWindowsPath(start.paths["save"]).name if "save" in start.paths else None
-    place = {"world": start.world, "wire_version": recipe.get("wire_version"), "save": save}
     return Record(
         log,
         shortened(task, MAX_TASK_CHARACTERS),
         start.seed,
         start.mind,
         conditions=dict(_flat(start.conditions)),
-        circumstances=settings | dict(_flat({**place, "sight": start.sight})),
+        circumstances=settings
+        | dict(_flat({"world": start.world, "save": save, "sight": start.sight})),
         hardships=dict(_flat({**start.faults, "limits": recipe.get("limits")})),
         task_version=_version_of(recipe["task"]) if "task" in recipe else "",
     )

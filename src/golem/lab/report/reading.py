@@ -15,7 +15,7 @@ from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Outcome
 from golem.lab.report.opening import record_of
-from golem.lab.report.record import ERROR, FORKED_TO, INCOMPLETE, JUDGED, SUCCESS, Reached, Record
+from golem.lab.report.record import ERROR, INCOMPLETE, JUDGED, SUCCESS, Reached, Record
 from golem.lab.report.wording import counted, shortened
 from golem.lab.spending import FREE_PROVIDER, MAX_OPENING_JUNK_LINES
 
@@ -50,7 +50,6 @@ class _Kind(msgspec.Struct, gc=False):
 _Measured = (
     events.RunStarted
     | events.RunEnded
-    | events.Forked
     | events.GoalSet
     | events.GoalEnded
     | events.Milestone
@@ -161,9 +160,6 @@ class _Run:
                 self._finished(self._agents[name], tool, outcome)
             case events.ModelAnswered():
                 self._answered(event)
-            case events.Forked(mind, after):
-                self.record.mind += FORKED_TO + mind
-                self.record.conditions[f"{name}.forked_after"] = str(after)
             case events.GoalEnded(summary=summary) if summary and self._has_answered:
                 self.record.last_words = shortened(summary, MAX_WORDS_CHARACTERS)
 

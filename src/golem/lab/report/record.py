@@ -13,7 +13,6 @@ JUDGED = (SUCCESS, "failed", "timeout")
 ERROR = "error"
 INCOMPLETE = "incomplete"
 """The log is cut off or damaged, or its run goes on."""
-FORKED_TO = " then "
 
 
 class Reached(NamedTuple):
@@ -45,7 +44,6 @@ class Record:
     """With its version, once the report has found several."""
     seed: int | None
     mind: str
-    """With those that a fork handed over to."""
     conditions: dict[str, str] = field(default_factory=dict)
     circumstances: dict[str, str] = field(default_factory=dict)
     """The kind of world, the sight and the settings."""
