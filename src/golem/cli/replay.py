@@ -1,5 +1,104 @@
 """`golem replay`."""
 
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-def replay() -> None:
-    pass
+import typer
+
+from golem.cli import common
+from golem.core.errors import BadInput
+
+if TYPE_CHECKING:
+    from golem.lab.replay.replaying import Replayed
+
+EXIT_CODES = {"diverged": 1, "impossible": 2}
+
+
+def replay(
+    log: Annotated[Path, typer.Argument(metavar="LOG", help="A run's .jsonl file.")],
+    step: Annotated[
+        bool, typer.Option("--step", help="Show each decision. It runs nothing.")
+    ] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="With --step: every prompt whole, not only what is new.")
+    ] = False,
+    fork: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="Keep N decisions, and let --mind go on from there."),
+    ] = None,
+    mind: Annotated[str | None, typer.Option(metavar="SPEC", help="The mind for --fork.")] = None,
+    agent: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose decisions to fork, or to show.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where the run's Minecraft save is now.")
+    ] = None,
+    json: common.Json = False,
+    config: common.Config = None,
+    data_dir: common.DataDir = None,
+) -> None:
+    """Run a log again without a model, step through its decisions, or fork it."""
+    import asyncio
+
+    from golem.lab.replay.recording import Recording
+
+    _check_flags(step, full, fork, mind, agent)
+    recording = Recording.read(log)
+    if step:
+        from golem.cli.stepper import step_through
+
+        step_through(recording, agent, full=full, as_json=json)
+        return
+    if fork is not None and mind:
+        from golem.core.settings import load_settings
+        from golem.lab.replay import forking
+
+        settings = load_settings(config, mind=mind, data_dir=data_dir)  # and the keys in .env
+        wanted = forking.Fork(fork, settings.mind, agent)
+        work = forking.fork(recording, wanted, settings.data_dir, save)
+    else:
+        from golem.lab.replay import replaying
+
+        work = replaying.replay(recording, save)
+    replayed = asyncio.run(work)
+    _show(replayed, json)
+    has_failed = replayed.verdict == "forked" and replayed.result.status == "error"
+    raise typer.Exit(1 if has_failed else EXIT_CODES.get(replayed.verdict, 0))
+
+
+def _check_flags(
+    step: bool, full: bool, fork: int | None, mind: str | None, agent: str | None
+) -> None:
+    if (fork is None) == bool(mind):
+        raise BadInput("--fork N and --mind SPEC go together, as in --fork 3 --mind ollama:qwen3.")
+    if step and mind:
+        raise BadInput("--step only reads a log. Fork first, then step through the new log.")
+    if full and not step:
+        raise BadInput("--full is for --step. Add that, or leave it out.")
+    if agent and not (step or mind):
+        raise BadInput("--agent is for --step and --fork. A replay repeats every agent.")
+
+
+def _show(replayed: "Replayed", as_json: bool) -> None:
+    import msgspec
+
+    from golem.cli.narrator import clock_face
+
+    result = replayed.result
+    if as_json:
+        more = {"replay": replayed.verdict, "divergence": replayed.divergence}
+        print(msgspec.json.encode(msgspec.structs.asdict(result) | more).decode())
+    else:
+        lines = [
+            f"{result.task or 'golem up'}  {result.mind}  seed {result.seed}  {result.status}  "
+            f"{clock_face(result.game_seconds)} game  {result.decisions} calls  "
+            f"${result.cost_usd:.4f}  digest {result.digest or 'none'}"
+        ]
+        if result.status not in ("success", "ended") and replayed.verdict in ("same", "forked"):
+            lines.append(f"    {result.reason}")
+        if replayed.verdict == "forked":
+            lines.append(f"The log is {result.log}")
+        print(common.printable("\n".join(lines)), flush=True)
+    is_news = as_json or replayed.verdict in EXIT_CODES
+    print(common.printable(replayed.message), file=sys.stderr if is_news else sys.stdout)

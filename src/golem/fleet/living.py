@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from golem.ability.goal import Goal
 from golem.body.body import Body
@@ -19,6 +19,7 @@ from golem.fleet.character import Character
 from golem.fleet.control.serving import serve
 from golem.fleet.minds import build_resident, check_models
 from golem.fleet.partner import Partner
+from golem.fleet.stay_recipe import stay_recipe
 from golem.fleet.venues import Venue, embedded, remote
 from golem.mind.base import Resident
 from golem.mind.budget import Budget
@@ -47,16 +48,18 @@ class Stay:
 
 
 @dataclass(frozen=True)
-class _Member:
+class Member:
     settings: Settings
     mind: Resident | None
     memory: Memory
     budget: Budget
+    is_new: bool = False
+    """It remembers nothing and has spent nothing."""
 
 
 class Household:
     def __init__(
-        self, settings: Settings, stay: Stay, members: Sequence[_Member], kept: KeptWorld | None
+        self, settings: Settings, stay: Stay, members: Sequence[Member], kept: KeptWorld | None
     ) -> None:
         self._settings, self._stay, self._members, self._kept = settings, stay, members, kept
         self.partners: dict[str, Partner] = {}
@@ -72,8 +75,9 @@ class Household:
             members = []
             for own, mind in zip(cast, minds, strict=True):
                 folder = character_folder(settings.data_dir, own.name)
+                is_new = not folder.exists()
                 memory = exits.enter_context(Memory.open(folder, own.name, own.memory, own.persona))
-                members.append(_Member(own, mind, memory, Budget.open(folder, own.budget)))
+                members.append(Member(own, mind, memory, Budget.open(folder, own.budget), is_new))
             kept = None
             if not settings.server:
                 kept = exits.enter_context(kept_world(settings, stay.save, stay.fresh))
@@ -91,16 +95,30 @@ class Household:
                 log.write(self._opening(venue))
                 for notice in (self._kept.whereabouts,) if self._kept else venue.notices:
                     announce(notice)
-                ending = events.RunEnded("stopped", "Interrupted.")
-                try:
-                    async with serve(self.partners, log, self._settings, announce):
-                        reason = await venue.clock.drive(self._play(venue, log))
-                    ending = events.RunEnded("ended", reason)
-                except Exception as error:
-                    ending = events.RunEnded("error", str(error))
-                    raise
-                finally:
-                    log.write(ending)
+                await self.stay_in(venue, log, serve(self.partners, log, self._settings, announce))
+
+    async def stay_in(
+        self, venue: Venue, log: EventLog, control: contextlib.AbstractAsyncContextManager[object]
+    ) -> None:
+        """Plays under that control, and ends the log."""
+        ending = events.RunEnded("stopped", "Interrupted.")
+        try:
+            async with control:
+                reason = await venue.clock.drive(self._play(venue, log))
+            ending = events.RunEnded("ended", reason)
+        except Exception as error:
+            ending = events.RunEnded("error", str(error))
+            raise
+        finally:
+            log.write(ending)
+
+    def _recipe(self) -> dict[str, Any] | None:
+        """None unless the log alone determines the run."""
+        kept, members = self._kept, self._members
+        if not kept or kept.resumed or not all(m.is_new and m.mind for m in members):
+            return None
+        cast = [member.settings for member in members]
+        return stay_recipe(kept.identity, self._stay.ticks, self._settings, cast)
 
     def _opening(self, venue: Venue) -> events.RunStarted:
         settings, save = self._settings, self._stay.save
@@ -112,6 +130,7 @@ class Household:
             settings.sight,
             paths={"save": str(save)} if save else {},
             faults=settings.faults.active() if self._kept else {},
+            recipe=self._recipe(),
         )
 
     def _venue(self) -> contextlib.AbstractAsyncContextManager[Venue]:
@@ -148,7 +167,7 @@ class Household:
         while not all(p.is_idle and not p.life.body.speech.waiting for p in self.partners.values()):
             await venue.clock.sleep(IDLE_CHECK_TICKS)
 
-    async def _join(self, member: _Member, venue: Venue, log: EventLog) -> Partner:
+    async def _join(self, member: Member, venue: Venue, log: EventLog) -> Partner:
         settings = member.settings
         if not settings.owners and venue.host_player:
             settings = settings.model_copy(update={"owners": [venue.host_player]})

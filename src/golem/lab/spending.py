@@ -123,6 +123,7 @@ class _Details(msgspec.Struct, gc=False):
     cache_write_tokens: _Tokens = 0
     output_tokens: _Tokens = 0
     cost_usd: Annotated[float, msgspec.Meta(ge=0, le=1e12)] = 0.0
+    inherited_usd: float | None = None
 
 
 class _Detailed(msgspec.Struct, gc=False):
@@ -185,7 +186,8 @@ class _Run:
             speaker = answer.role, answer.model or self._mind
             if answer.role in ("player", "planner"):
                 self._deciders[character] = speaker
-            _add_answer(self._usage(line.time, character, *speaker), answer, speaker[1])
+            if answer.inherited_usd is None:  # or else it is counted in the log that was forked
+                _add_answer(self._usage(line.time, character, *speaker), answer, speaker[1])
             return
         # These belong to whichever model last decided what to do.
         decider = self._deciders.get(character, ("player", self._mind))

@@ -62,6 +62,10 @@ class History:
     def rewrite(self, change: Callable[[Message], Message]) -> None:
         self._turns = [replace(t, messages=tuple(map(change, t.messages))) for t in self._turns]
 
+    def sum_up(self) -> None:
+        """Every turn gives way to its gist."""
+        self.summary, self._turns = record_of(self.summary, self._turns), []
+
     def clear(self) -> None:
         self._turns.clear()
 

@@ -15,10 +15,18 @@ class Succession(Conversation):
         self, life: Life, models: Models, counsel: Counsel, history: History, rules: str
     ) -> None:
         self._given = life, models, counsel, history, rules
+        self._is_heir = False
         super().__init__(*self._given)
 
     async def ask(self, question: Message, role: Role) -> Reply:
         if await self._models.hand_over():
+            self._is_heir = True
             self._history.rewrite(unsigned)
             super().__init__(*self._given)  # what was learned of the last model no longer holds
         return await super().ask(question, role)
+
+    def _use_form(self) -> None:
+        """Turns with native calls cannot be shown in a form, but the heir must know of them."""
+        if self._is_heir and any(message.calls for message in self._history.messages):
+            self._history.sum_up()
+        super()._use_form()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from golem.core.events import Event, ModelAsked, Role
-from golem.core.prompt import Message, Prompt
+from golem.core.prompt import Message, Preamble, Prompt
 
 CONVERSING: tuple[Role, ...] = ("player", "planner")
 """They share one conversation. Each prompt of another role stands alone."""
@@ -19,18 +19,26 @@ def difference(model: str, role: Role, previous: Prompt | None, prompt: Prompt) 
     return ModelAsked(model, preamble, kept, prompt.messages[kept:], role)
 
 
+class Transcript:
+    """Rebuilds one character's prompts."""
+
+    def __init__(self) -> None:
+        self._preamble: Preamble | None = None
+        self._messages: tuple[Message, ...] = ()
+
+    def read(self, asked: ModelAsked) -> Prompt | None:
+        """None if the log lacks the prompt that this one adds to."""
+        if asked.role not in CONVERSING and asked.preamble:
+            return Prompt(asked.preamble, asked.messages)
+        self._preamble = asked.preamble or self._preamble
+        self._messages = _last(self._messages, asked.kept) + asked.messages
+        return Prompt(self._preamble, self._messages) if self._preamble else None
+
+
 def prompts_in(events: Iterable[Event]) -> Iterator[Prompt]:
     """The whole prompts in one character's events."""
-    preamble = None
-    messages: tuple[Message, ...] = ()
-    for event in events:
-        if not isinstance(event, ModelAsked):
-            continue
-        if event.role not in CONVERSING and event.preamble:
-            yield Prompt(event.preamble, event.messages)
-        elif preamble := event.preamble or preamble:
-            messages = _last(messages, event.kept) + event.messages
-            yield Prompt(preamble, messages)
+    transcript = Transcript()
+    return filter(None, (transcript.read(e) for e in events if isinstance(e, ModelAsked)))
 
 
 def _last(messages: tuple[Message, ...], count: int) -> tuple[Message, ...]:

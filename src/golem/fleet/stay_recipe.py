@@ -1,0 +1,54 @@
+"""A run of `golem up` as plain data, for its log. It has no path and no secret."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, ValidationError
+
+from golem.core.errors import BadInput
+from golem.core.settings import Settings
+from golem.core.validation import Checked, explain
+
+APART_FROM_PLAY: dict[str, Any] = {
+    **dict.fromkeys(("data_dir", "server", "save_world", "control", "local_server"), True),
+    "connection": {"account", "auth", "version", "chat_pattern"},
+}
+
+
+class StayRecipe(Checked):
+    format: Literal[1]
+    world: str
+    """Its name in the characters' memories."""
+    ticks: Annotated[int, Field(ge=1)] | None
+    settings: dict[str, Any]
+    characters: Annotated[list[dict[str, Any]], Field(min_length=1)]
+
+
+def stay_recipe(
+    world: str, ticks: int | None, settings: Settings, cast: Sequence[Settings]
+) -> dict[str, Any]:
+    tables = [_table(own) for own in cast]
+    recipe = StayRecipe(
+        format=1, world=world, ticks=ticks, settings=_table(settings), characters=tables
+    )
+    return recipe.model_dump(mode="json")
+
+
+def read_stay(data: dict[str, Any], data_dir: Path) -> tuple[StayRecipe, Settings, list[Settings]]:
+    try:
+        recipe = StayRecipe.model_validate(data)
+        tables = (recipe.settings, *recipe.characters)
+        settings, *cast = (Settings.model_validate(t | {"data_dir": data_dir}) for t in tables)
+    except ValidationError as error:
+        raise BadInput(
+            f"The log's recipe is damaged, or of a newer Golem. {explain(error)}"
+        ) from None
+    return recipe, settings, cast
+
+
+def _table(settings: Settings) -> dict[str, Any]:
+    table = settings.model_dump(
+        mode="json", by_alias=True, exclude_defaults=True, exclude=APART_FROM_PLAY
+    )
+    return table | ({"speed": "max"} if settings.speed is None else {})

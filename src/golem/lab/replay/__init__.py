@@ -1,0 +1,1 @@
+"""Running a log again: to check it, to step through it, or to let another mind go on."""
