@@ -10,9 +10,10 @@ from golem.core.errors import BadInput
 from golem.core.settings import Settings
 from golem.game.blocks import block_of
 from golem.game.shelter import is_sheltered
-from golem.lab.remote import orders
+from golem.lab.remote import orders, staging
 from golem.lab.remote.access import port_and_password
 from golem.lab.remote.blocks import BoxWatch, CellWatch, Confirmed, ShelterWatch, Sight
+from golem.lab.remote.loan import Loan
 from golem.lab.remote.site import BUILT_SPAWN, site_for
 from golem.lab.run import Run, carry_out
 from golem.lab.task import Task
@@ -92,6 +93,13 @@ async def test_a_shelter_needs_the_servers_word(scene):
     assert is_sheltered(Confirmed(await watch.look(scene.stale(), feet, at_all=False)), feet)
     scene.run("setblock 5 67 0 air")
     assert not is_sheltered(Confirmed(await watch.look(scene.stale(), feet, at_all=True)), feet)
+
+
+async def test_a_natural_task_begins_on_ground(scene):
+    loan = Loan(scene.console)
+    assert await staging.find_spawn(scene.console, loan, None) == (0, 64, 0)
+    scene.run("fill 0 -64 0 0 63 0 air")
+    assert await staging.find_spawn(scene.console, loan, None) == (64, 64, 0)
 
 
 def site(*commands, terrain="flat"):

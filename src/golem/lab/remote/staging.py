@@ -5,7 +5,7 @@ from collections.abc import Callable
 from golem.body.mirror import Mirror
 from golem.core.clock import TICKS_PER_SECOND, Clock
 from golem.core.errors import GolemError
-from golem.game.geometry import Cell, cell_of
+from golem.game.geometry import MIN_Y, Cell, cell_of
 from golem.lab.remote.boxes import between_heights, selector_options, words
 from golem.lab.remote.loan import Loan
 from golem.lab.remote.players import POSITION, position_in
@@ -19,6 +19,7 @@ PATIENCE_TICKS = 60 * TICKS_PER_SECOND
 RETRY_TICKS = 10
 MAX_CULLS = 8
 """What dies leaves drops, and slimes split."""
+SPAWN_OFFSETS = (0, 64, 128, 256)
 MARKER_TAG = "golem.spawn"
 
 _RULES_OF_PLAY = """
@@ -30,13 +31,24 @@ _RULES_OF_PLAY = """
 
 
 async def find_spawn(console: Console, loan: Loan, clock: Clock) -> Cell:
-    """The surface at the world's spawn. No command tells it, but an entity can be put there."""
-    chunk = await console.expect("forceload query ~ ~", r"Chunk at \[(-?\d+), (-?\d+)\]")
+    """The surface at the world's spawn, or east of it if a void task has taken the ground away."""
+    for east in SPAWN_OFFSETS:
+        if (cell := await _surface(east, console, loan, clock))[1] > MIN_Y:
+            return cell
+    raise GolemError(
+        "The task needs natural terrain, and the server has no ground at its spawn. "
+        "Move that with setworldspawn, or use a new world."
+    )
+
+
+async def _surface(east: int, console: Console, loan: Loan, clock: Clock) -> Cell:
+    """No command tells where the spawn is, but an entity can be put there."""
+    chunk = await console.expect(f"forceload query ~{east} ~", r"Chunk at \[(-?\d+), (-?\d+)\]")
     corner = int(chunk[1]) * 16, 0, int(chunk[2]) * 16
     await loan.force_load((corner, corner), clock)
     try:
         await console.expect(
-            "execute positioned over motion_blocking_no_leaves "
+            f"execute positioned ~{east} ~ ~ positioned over motion_blocking_no_leaves "
             f'run summon marker ~ ~ ~ {{Tags:["{MARKER_TAG}"]}}',
             "Summoned",
         )
