@@ -10,8 +10,11 @@ import pytest
 
 from golem.core.errors import BadInput, GolemError
 from golem.core.settings import Settings
+from golem.lab.run import Run
 from golem.lab.sweeps import cluster
+from golem.lab.sweeps.grid import save_hash
 from golem.lab.sweeps.record import Record
+from golem.lab.task import load_task
 from tests.support.evaluating import STROLL, column, evaluate, logs_in, until, write
 
 distributed = pytest.importorskip("distributed")
@@ -105,3 +108,11 @@ def test_a_token_in_the_settings_stays_here():
     sent = cluster._without_secrets(settings)
     assert token.encode() not in sent
     assert pickle.loads(sent).name == "Clay"
+
+
+def test_a_worker_must_have_the_same_save(shared_data):
+    task, save = load_task(Path("stroll.toml")), shared_data / "saves/small-forest"
+    with pytest.raises(BadInput, match="is missing"):
+        cluster._check([Run(task, save=Path("absent"))], save_hash(save))
+    with pytest.raises(BadInput, match="differs"):
+        cluster._check([Run(task, save=save.with_name("river-forest"))], save_hash(save))

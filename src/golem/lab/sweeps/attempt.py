@@ -12,6 +12,7 @@ import msgspec
 
 from golem.core.errors import GolemError
 from golem.core.files import sole_use, write_whole
+from golem.lab.library.plugins import load_plugins
 from golem.lab.result import Result
 from golem.lab.run import Run, carry_out
 
@@ -21,6 +22,7 @@ WATCH_SECONDS = 0.1
 
 def play(run: Run, folder: Path, stop: threading.Event) -> None:
     """A run that is stopped leaves its log, but no result."""
+    load_plugins(run.settings.plugins)
     run = replace(run, settings=run.settings.model_copy(update={"data_dir": folder}))
     with sole_use(folder, f"Another process is playing in {folder}."):
         try:

@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import SecretStr
 
@@ -24,18 +24,28 @@ from golem.fleet.warm_up import warm_up
 from golem.lab.run import Run
 from golem.lab.sweeps import outpost
 from golem.lab.sweeps.attempt import play
+from golem.lab.sweeps.ceiling import is_paid
 from golem.lab.sweeps.grid import check_minds, save_hash
+from golem.lab.sweeps.processes import Reply
 from golem.lab.sweeps.record import Record
 from golem.lab.sweeps.workers import POLL_SECONDS, raise_fault, recall_from_this_machine, unpack
 
 CONNECT_LIMIT_SECONDS = 10
 ANSWER_LIMIT_SECONDS = 60
 NO_WORKERS_LIMIT_SECONDS = 30
+RESTART_SECONDS = 20
+"""A worker that comes back within this has the log that tells what its run had spent."""
 CHECK_LIMIT_SECONDS = 600
 """A worker's first run compiles, and other people's tasks may be ahead of ours."""
 _ADDRESS = re.compile(r"((tcp|tls)://)?(\[[0-9a-fA-F:]+\]|[\w.-]+):(?P<port>[0-9]{1,5})")
 
 T = TypeVar("T")
+
+
+class _Sent(NamedTuple):
+    worker: str
+    future: Any
+    is_paid: bool
 
 
 class Cluster:
@@ -47,8 +57,9 @@ class Cluster:
         self._address, self._most_at_once = address, most_at_once
         self._client = _connect(address)
         self._threads: dict[str, int] = {}
-        self._playing: dict[Path, tuple[str, Any]] = {}
-        """The worker and the future of each attempt."""
+        self._playing: dict[Path, _Sent] = {}
+        self._missing: dict[Path, float] = {}
+        """Attempts whose worker died, and until when their logs are looked for."""
         self._over: queue.SimpleQueue[Path] = queue.SimpleQueue()
         self._last_staffed = time.monotonic()
         self._is_silent = False
@@ -77,10 +88,10 @@ class Cluster:
                 raise_fault(answer[0], f"On the worker {worker}: ")
 
     def start(self, run: Run, folder: Path) -> None:
-        busy = Counter(worker for worker, _ in self._playing.values())
+        busy = Counter(sent.worker for sent in self._playing.values())
         worker = max(self._threads, key=lambda name: self._threads[name] - busy[name])
         future = self._submit(_without_secrets(functools.partial(play, run)), folder.name, worker)
-        self._playing[folder] = worker, future
+        self._playing[folder] = _Sent(worker, future, is_paid(run))
         future.add_done_callback(lambda _: self._over.put(folder))
 
     def wait(self) -> Path | None:
@@ -89,21 +100,13 @@ class Cluster:
             folder = self._over.get(timeout=POLL_SECONDS)
         self._count_workers()
         if folder not in self._playing:
-            gone = (one for one, (at, _) in self._playing.items() if at not in self._threads)
+            gone = (one for one, at in self._playing.items() if at.worker not in self._threads)
             folder = next(gone, None)
-        if folder is None:
-            return None
-        worker, future = self._playing.pop(folder)
-        reply, files = (worker in self._threads and self._answer(future, worker)) or (None, None)
-        future.release()
-        if files is None:
-            self.recall(folder)
-        else:
-            unpack(files, folder)
-            self._everywhere(outpost.forget, folder.name, workers=[worker])
-        if reply:
-            raise_fault(reply, f"On the worker {worker}: ")
-        return folder
+        if folder is not None:
+            self._fetch(folder, self._playing.pop(folder))
+            if folder.is_dir():
+                return folder
+        return self._found_or_given_up()
 
     def recall(self, folder: Path) -> None:
         for files in self._everywhere(outpost.recall, folder.name).values():
@@ -121,6 +124,25 @@ class Cluster:
         self._is_silent = True
         with contextlib.suppress(Exception):
             self._client.close(timeout=CONNECT_LIMIT_SECONDS)
+
+    def _fetch(self, folder: Path, sent: _Sent) -> None:
+        answer = sent.worker in self._threads and self._answer(sent.future, sent.worker)
+        sent.future.release()
+        reply, files = answer or (Reply(), None)
+        if files is None:
+            self._missing[folder] = time.monotonic() + (RESTART_SECONDS if sent.is_paid else 0)
+        else:
+            unpack(files, folder)
+            self._everywhere(outpost.forget, folder.name, workers=[sent.worker])
+        raise_fault(reply, f"On the worker {sent.worker}: ")
+
+    def _found_or_given_up(self) -> Path | None:
+        for folder, deadline in self._missing.items():
+            self.recall(folder)
+            if folder.is_dir() or time.monotonic() > deadline:
+                del self._missing[folder]
+                return folder
+        return None
 
     def _submit(self, job: bytes, attempt: str, worker: str) -> Any:
         key = f"golem-{attempt}"
@@ -200,7 +222,7 @@ def _connect(address: str) -> Any:
         raise BadInput(
             '--cluster needs dask. Install it with `pip install "golem-mc[cluster]"`.'
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs what it then raises
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it raises that too
     try:
         client: Any = distributed.Client
         return client(address, timeout=CONNECT_LIMIT_SECONDS, set_as_default=False)

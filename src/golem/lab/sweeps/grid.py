@@ -15,6 +15,8 @@ from golem.core.errors import BadInput
 from golem.core.settings import Settings
 from golem.lab.cast import minds_of
 from golem.lab.experiment import MAX_RUNS, Experiment
+from golem.lab.library import abilities
+from golem.lab.library.plugins import load_plugins
 from golem.lab.run import Run
 from golem.lab.task import Task
 from golem.world.saves.region import open_regions
@@ -33,7 +35,7 @@ class Key(msgspec.Struct, frozen=True):
     mind: str
     conditions: str
     setup_hash: str
-    """Of all else that bears on it: limits, settings, terrain and Golem's version."""
+    """Of all else that bears on it: limits, settings, terrain, plugins and Golem's version."""
     seed: int
     repeat: int = 0
     """Tells apart a run that the grid holds twice."""
@@ -62,7 +64,7 @@ def lay_out(
     combinations = experiment.combinations()
     if len(tasks) * len(minds) * len(combinations) * len(seeds) > MAX_RUNS:
         raise BadInput(f"That is more than {MAX_RUNS:,} runs. Give fewer tasks or seeds.")
-    place = [__version__, where.save and save_hash(where.save), where.server]
+    place = [__version__, where.save and save_hash(where.save), where.server, *abilities.sources()]
     grid: Grid = {}
     repeats: Counter[Key] = Counter()
     for task, (mind, settings) in itertools.product(tasks, minds):
@@ -110,6 +112,7 @@ def check_minds(runs: Sequence[Run]) -> None:
     """Raises BadInput for a mind that is unknown, or lacks a plan, or a key on this machine."""
     for run in runs:
         try:
+            load_plugins(run.settings.plugins)  # a cluster's worker may lack them
             run.check()
         except BadInput as error:
             raise BadInput(f"{run.task.name}: {error}") from None
