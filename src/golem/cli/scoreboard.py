@@ -66,7 +66,7 @@ class Scoreboard:
 
     def show(self, result: Result) -> None:
         self.statuses[result.status] += 1
-        notes = [f"a command failed: {warning}" for warning in result.warnings]
+        notes = list(result.warnings)
         if self._as_json and result.status == "error":
             notes.append(result.reason)
         if self._bar:

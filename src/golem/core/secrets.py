@@ -3,7 +3,7 @@
 import os
 import re
 
-SECRET_VARIABLE = re.compile(r"\w+_API_KEY|GOLEM_\w+_TOKEN")
+SECRET_VARIABLE = re.compile(r"\w+_API_KEY|GOLEM_\w+_(TOKEN|PASSWORD)")
 SECRET = re.compile(r"(?=.*[0-9-])(?=.*[A-Za-z])[!-~]{8,}")
 """Hiding a placeholder such as "none" or "position" would garble the log."""
 

@@ -65,7 +65,7 @@ class Result(msgspec.Struct):
             case events.ModelAnswered(cost_usd=cost):
                 self.cost_usd += cost
             case events.CommandRan(command, answer, failed=True):
-                self.warnings.append(f"{command}: {answer}")
+                self.warnings.append(f"A command failed: {command}: {answer}")
             case events.Warned(message) if not entry.character:
                 self.warnings.append(message)
             case events.RunEnded(status, reason):

@@ -96,7 +96,8 @@ class Conversation:
         """Add a turn: what was asked, the reply, and one result for each of its calls."""
         room = min(self._share(RESULTS_SHARE) * BYTES_PER_TOKEN, MAX_KEPT_CHARACTERS)
         each = max(room // max(len(results), 1), MIN_RESULT_CHARACTERS)
-        reply = dataclasses.replace(reply, text=_shortened(reply.text, room // 2))
+        said = self._history.kept_of(_shortened(reply.text, room // 2))
+        reply = dataclasses.replace(reply, text=said)
         messages = self._dialect.messages(reply, [_shortened(result, each) for result in results])
         pairs = zip(reply.intents, results, strict=True)
         lines = [*(NEWS_MARK + line for line in news), *(f"{spelled(i)} {r}" for i, r in pairs)]

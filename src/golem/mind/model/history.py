@@ -46,6 +46,9 @@ def without_pictures(message: Message) -> Message:
 class History:
     """Forgets whole turns only, so that no call is ever parted from its result."""
 
+    fact = ""
+    """What a model is told about what it forgets."""
+
     def __init__(self, max_turns: int) -> None:
         self.summary = ""
         self._max_turns = max_turns
@@ -55,6 +58,10 @@ class History:
     def messages(self) -> tuple[Message, ...]:
         opening = [Message("user", f"Earlier:\n{self.summary}")] if self.summary else []
         return (*opening, *(message for turn in self._turns for message in turn.messages))
+
+    def kept_of(self, said: str) -> str:
+        """How much of a model's own text goes into its turn."""
+        return said
 
     def add(self, turn: Turn) -> None:
         self._turns.append(turn)

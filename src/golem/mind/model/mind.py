@@ -14,6 +14,7 @@ from golem.mind.model.conduct import Stopped
 from golem.mind.model.counsel import Counsel
 from golem.mind.model.exchange import Exchange
 from golem.mind.model.faults import Exhausted
+from golem.mind.model.forgetting import CarriedPlan, LastTurn
 from golem.mind.model.history import History
 from golem.mind.model.pursuit import Pursuit, pursue_goal
 from golem.mind.model.residence import Residence
@@ -28,6 +29,8 @@ class ModelMind:
         self._settings, self._terms, self._exchange = settings, terms, exchange
         self._endpoints = exchange.endpoints(player, settings)
         self._history = History(settings.model.history_turns)
+        if terms.remembering != "full":
+            self._history = CarriedPlan() if terms.remembering == "plan" else LastTurn()
         self._rules = ""
         self._has_answered = False
 
@@ -39,7 +42,8 @@ class ModelMind:
         )
         life = Life(tools, settings, memory, budget, world="task")
         actor.body.listeners.append(memory.read)
-        self._rules = "\n".join([task_rules(actor.body.name), *self._terms.facts])
+        rules = [task_rules(actor.body.name), self._history.fact, *self._terms.facts]
+        self._rules = "\n".join(filter(None, rules))
         async with self._thinking(life) as (_, _, pursuit):
             try:
                 await pursue_goal(life, pursuit)
