@@ -16,6 +16,7 @@ ENV PATH=/opt/golem/venv/bin:$PATH \
 WORKDIR /opt/golem
 COPY --chown=golem pyproject.toml uv.lock README.md LICENSE ./
 COPY --chown=golem src src
+COPY --chown=golem tasks tasks
 
 # Numba also compares the sources' times, which an image keeps only to the second.
 RUN python -m venv uv \
@@ -23,7 +24,7 @@ RUN python -m venv uv \
     && uv/bin/uv sync --frozen --no-dev --no-editable --no-cache \
     && find venv/lib/*/site-packages/golem -name '*.py' -exec touch -d @1700000000 {} + \
     && python -m compileall -q venv/lib \
-    && rm -r uv src
+    && rm -r uv src tasks
 
 # A short game over the real protocol installs Node and the npm packages, and compiles the hot loops.
 RUN golem up --wire --for 5s --data-dir warm \

@@ -16,6 +16,7 @@ from golem.cli import (
     report,
     server,
     steer,
+    tasks,
     test_actions,
     tools,
     up,
@@ -41,6 +42,7 @@ app.command("cost")(cost.cost)
 app.command("server")(server.server)
 app.command("test-actions")(test_actions.test_actions)
 app.command("eval")(evaluate.evaluate)
+app.command("tasks")(tasks.tasks)
 app.command("replay")(replay.replay)
 app.command("report")(report.report)
 app.command("world")(world.world)

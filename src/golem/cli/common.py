@@ -53,6 +53,14 @@ def wire_version_of(wire: bool, version: str | None) -> str | None:
     return check_version(version or NEWEST) if wire or version else None
 
 
+def load_plugins(config: Path | None) -> None:
+    """Before a task or a log is read, since it may name their tools."""
+    from golem.core.settings import load_settings
+    from golem.lab.library import plugins
+
+    plugins.load_plugins(load_settings(config).plugins)
+
+
 def printable(text: str) -> str:
     """Chat and models' words must not be able to steer the terminal."""
     return "".join(

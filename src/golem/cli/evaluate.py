@@ -81,6 +81,7 @@ def evaluate(
     _check_server(where, jobs, cluster)
     if save and cluster is not None:  # a worker has its own working folder
         where = Where(save.absolute(), where.wire_version)
+    common.load_plugins(config)
     experiment, tasks = load(paths)
     experiment = experiment.under(from_flags(minds, seeds, conditions, max_usd))
     flags = {

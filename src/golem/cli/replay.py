@@ -50,6 +50,7 @@ def replay(
 
         step_through(recording, agent, full=full, as_json=json)
         return
+    common.load_plugins(config)
     if fork is not None and mind:
         from golem.core.settings import load_settings
         from golem.lab.replay import forking

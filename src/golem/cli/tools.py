@@ -6,10 +6,11 @@ import textwrap
 from golem.cli import common
 
 
-def tools(json: common.Json = False) -> None:
+def tools(json: common.Json = False, config: common.Config = None) -> None:
     """List the tools that a mind can call."""
     from golem.tools.catalogue import abilities_in
 
+    common.load_plugins(config)
     abilities = abilities_in("full").values()
     if json:
         catalogue = [

@@ -114,7 +114,9 @@ def _live(settings: "Settings", stay: "Stay") -> None:
     from golem.cli.narrator import Narrator
     from golem.fleet.living import Household
     from golem.fleet.warm_up import warm_up
+    from golem.lab.library.plugins import load_plugins
 
+    load_plugins(settings.plugins)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as exits:
         with common.first_run_notice():
             household = exits.enter_context(Household.open(settings, stay))

@@ -17,6 +17,7 @@ from golem.core.validation import Checked, cause_of, explain, given_twice, spell
 from golem.lab.cast import BETWEEN_MINDS
 from golem.lab.conditions import Conditions
 from golem.lab.limits import Limits
+from golem.lab.suite import shipped
 from golem.lab.task import Task, load_task, task_files
 
 EXPERIMENT_FORMAT = 1
@@ -209,7 +210,8 @@ def _place(entry: str, file: Path) -> Path:
         for path in (beside, Path(f"{beside}.toml")):
             if path.exists():
                 return path
-        return beside if written.suffix or written.exists() else written
+        is_file = written.suffix and not shipped(written)
+        return beside if is_file or written.exists() else written
     except OSError as error:
         raise BadInput(f"Cannot look for {quoted(entry)}: {error.strerror}.") from None
 

@@ -15,6 +15,7 @@ from golem.core.settings import Difficulty
 from golem.core.toml import read_toml
 from golem.core.validation import Checked, explain, given_twice, spelled_as
 from golem.lab.limits import Limits, TimeLimit
+from golem.lab.suite import find_tasks
 from golem.mind.scripted import Call
 from golem.protocol.commands import parse_command
 from golem.tools.catalogue import Toolset
@@ -179,18 +180,5 @@ def load_task(path: Path) -> Task:
 
 
 def task_files(paths: Iterable[Path]) -> list[Path]:
-    """A folder stands for every task in and below it."""
-    files = []
-    for path in paths:
-        if path.is_dir():
-            if not (found := sorted(path.rglob("*.toml"))):
-                raise BadInput(f"There is no task (*.toml) in the folder {path}.")
-            files += found
-        elif path.exists():
-            files.append(path)
-        else:
-            neighbours = (file.name for file in path.parent.glob("*.toml"))
-            raise BadInput(
-                f"{path} does not exist. {unknown_name('task file', path.name, neighbours)}"
-            )
-    return files
+    """A folder stands for every task in and below it, and a name for those that ship with Golem."""
+    return [file for path in paths for file in find_tasks(path)]

@@ -26,6 +26,7 @@ SHARED: dict[Key, str] = {
     ("faults",): _WORLD,
     ("local_server",): _WORLD,
     ("data_dir",): _PROCESS,
+    ("plugins",): _PROCESS,
     ("control",): _PROCESS,
 }
 """The keys and tables that a character cannot have its own of, and why."""

@@ -16,6 +16,7 @@ from golem.core.settings.schema import Settings
 from golem.core.validation import explain
 
 DATA_DIR = ("data_dir",)
+PLUGINS = ("plugins",)
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,22 @@ def _load(file: Path | None, flags: Mapping[str, object], key_implies_models: bo
 
 def _beside(file: Path, layer: Layer) -> Layer:
     """So that the same file means the same memories and budgets from any working folder."""
+    if stated := layer.get(PLUGINS):
+        plugins = [_plugin_beside(file, plugin.strip()) for plugin in stated.value]
+        layer = layer | {PLUGINS: replace(stated, value=plugins)}
     if not (stated := layer.get(DATA_DIR)):
         return layer
     return layer | {DATA_DIR: replace(stated, value=file.parent / Path(stated.value).expanduser())}
+
+
+def _plugin_beside(file: Path, plugin: str) -> str:
+    """In full, because a cluster's worker has its own working folder."""
+    if not plugin.endswith(".py"):
+        return plugin
+    written = Path(plugin.replace("\\", "/"))
+    return str(
+        (file.parent / (written.expanduser() if "~" in written.parts else written)).absolute()
+    )
 
 
 def flag_layer(flags: Mapping[str, object]) -> Layer:

@@ -66,6 +66,7 @@ Player = Annotated[
     AfterValidator(_one_player),
 ]
 Players = Annotated[list[Player], Field(max_length=1000)]
+Plugin = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 Difficulty = Literal["peaceful", "easy", "normal", "hard"]
 Prose = Annotated[str, Field(max_length=4000)]
 
@@ -102,6 +103,10 @@ class Settings(Checked):
     """Boxes that it leaves alone, each as `{ from = [100, 60, -20], to = [130, 90, 15] }`."""
     data_dir: Annotated[Path, AfterValidator(_folder)] = Path(".golem")
     """The folder for logs, memories and saved worlds. A relative path starts at this file."""
+    plugins: Annotated[list[Plugin], Field(max_length=100)] = Field(
+        default=[], examples=[["my_abilities.py"]]
+    )
+    """Python files or modules that add abilities. A relative path starts at this file."""
     seed: Seed = 1
     """The embedded world's seed."""
     difficulty: Difficulty = "normal"
