@@ -80,6 +80,8 @@ async def run_task_async(
     if not isinstance(asyncio.get_running_loop(), asyncio.BaseEventLoop):
         raise BadInput("Game time needs asyncio's own event loop. Use that, not one like uvloop's.")
     players = list(mind) if isinstance(mind, list | tuple) else [mind]
+    if not players:
+        raise BadInput("The list of minds is empty. Give one mind, or one for each agent.")
     minds = [p if p is None or isinstance(p, str) else OwnMind(p) for p in players]
     spec = BETWEEN_MINDS.join(m.spec if isinstance(m, OwnMind) else m or "" for m in minds)
     first = f" {spec} ".split(BETWEEN_MINDS)[0].strip()
