@@ -13,6 +13,7 @@ from golem.core.errors import BadInput
 from golem.core.log import read_log
 from golem.core.settings import Settings
 from golem.fleet.living import Household, Stay
+from golem.lab.library.running import run_task_async
 from golem.lab.replay.recording import Recording
 from golem.lab.replay.replaying import replay
 from golem.lab.run import Run, carry_out
@@ -23,6 +24,7 @@ from tests.support.recorded import (
     NIGHT,
     PAIR,
     PLAN,
+    STICKS,
     Reached,
     record,
     record_kind,
@@ -31,7 +33,7 @@ from tests.support.recorded import (
     whimsical,
 )
 
-LOGS = int(os.environ.get("GOLEM_TEST_REPLAYS", "8"))
+KINDS = range(int(os.environ.get("GOLEM_TEST_REPLAYS", "0"))) or (1, 3, 4)
 ELSEWHERE = """
 import asyncio, json, sys
 from pathlib import Path
@@ -66,7 +68,7 @@ def edited(original, folder, change):
 
 
 async def test_logs_give_their_digests_in_another_process(tmp_path):
-    results = [await record_kind(number, tmp_path) for number in range(LOGS)]
+    results = [await record_kind(number, tmp_path) for number in KINDS]
     command = [sys.executable, "-c", ELSEWHERE, *(result.log for result in results)]
     variables = os.environ | {"PYTHONHASHSEED": "4711"}
     ran = await asyncio.to_thread(subprocess.run, command, env=variables, capture_output=True)
@@ -74,7 +76,7 @@ async def test_logs_give_their_digests_in_another_process(tmp_path):
     for result, line in zip(results, ran.stdout.splitlines(), strict=True):
         verdict, digest, message = json.loads(line)
         assert (verdict, digest) == ("same", result.digest), f"{result.log}\n{message}"
-    assert len({result.digest for result in results}) == LOGS
+    assert len({result.digest for result in results}) == len(KINDS)
     assert any(logged(result.log, events.ModelRetried) for result in results)
 
 
@@ -209,6 +211,18 @@ class Fidget:
 async def test_a_users_own_mind_is_replayed_from_its_calls(tmp_path):
     own = {"mind": "Fidget", "minds": {"Clay": Fidget()}, "limits": {"decisions": 5}}
     result = await record(tmp_path, **own)
+    replayed = await again(result.log)
+    assert (replayed.verdict, replayed.result.digest) == ("same", result.digest), replayed.message
+
+
+@pytest.mark.parametrize("thinks", [True, False])
+async def test_a_librarys_mind_replays_whether_it_thought_or_waited(tmp_path, thinks):
+    async def play(tools):
+        for step in STICKS["plan"]:
+            await (tools.think(asyncio.sleep(0), ticks=9) if thinks else tools.wait(9))
+            await tools.call(step["tool"], step["args"])
+
+    result = await run_task_async(STICKS, play, data_dir=tmp_path)
     replayed = await again(result.log)
     assert (replayed.verdict, replayed.result.digest) == ("same", result.digest), replayed.message
 

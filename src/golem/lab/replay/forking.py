@@ -13,7 +13,7 @@ from golem.fleet.minds import build_mind, check_models
 from golem.lab.cast import BETWEEN_MINDS, Part
 from golem.lab.replay.decisions import decisions_in
 from golem.lab.replay.recording import BEFORE_FORK, Recording, first_mind
-from golem.lab.replay.replaying import Replayed, Rerun, run_of, without_roles
+from golem.lab.replay.replaying import Replayed, Rerun, furthest, run_of, without_roles
 from golem.lab.replay.tape import Tape
 from golem.lab.run import Run
 from golem.mind.base import Mind
@@ -31,9 +31,9 @@ class Fork:
 
 class _Forking(Rerun):
     def __init__(
-        self, recording: Recording, agent: str, fork: events.Forked, goes_on: bool = True
+        self, recording: Recording, agent: str, fork: events.Forked, thinks: bool, goes_on: bool
     ) -> None:
-        super().__init__(recording)
+        super().__init__(recording, thinks)
         self.is_reached = False
         self._agent, self._fork, self._goes_on = agent, fork, goes_on
         self._kept = [f for f in recording.forks(agent) if f.after < fork.after]
@@ -70,17 +70,26 @@ async def fork(
     recording: Recording, wanted: Fork, data_dir: Path, save: Path | None = None
 ) -> Replayed:
     """No model is called before the fork is reached with every event as recorded."""
-    if obstacle := recording.obstacle or (recording.start.task is None and "it is of no task"):
+    if recording.start.task is None:
+        raise BadInput("Only a run of a task can be forked, and this is none. Try --step.")
+    if obstacle := recording.obstacle:
         raise BadInput(f"This run cannot be forked: {obstacle}. --step shows its decisions.")
     run = run_of(recording, data_dir, save)
     agent = _agent(run.names, wanted.agent)
     _check_decision(recording, agent, wanted.after)
     change = events.Forked(wanted.mind.strip(), wanted.after)
-    rerun = _Forking(recording, agent, change)
-    await _check_minds(run.cast, agent, rerun)
-    run = dataclasses.replace(run, mind=BETWEEN_MINDS.join(map(rerun.label, run.cast)))
-    if trouble := await _rehearse(run, _Forking(recording, agent, change, goes_on=False)):
-        return trouble
+    rehearsal = _Forking(recording, agent, change, thinks=True, goes_on=False)
+    await _check_minds(run.cast, agent, rehearsal)
+    run = dataclasses.replace(run, mind=BETWEEN_MINDS.join(map(rehearsal.label, run.cast)))
+    troubles = []
+    for thinks in recording.manners:
+        rehearsal = _Forking(recording, agent, change, thinks, goes_on=False)
+        if not (trouble := await _rehearse(run, rehearsal)):
+            break
+        troubles.append(trouble)
+    else:
+        return furthest(troubles)
+    rerun = _Forking(recording, agent, change, thinks, goes_on=True)
     result = await rerun.play(rerun.carry_out(run, rerun.mind))
     message = f"{change.mind} took over at {agent}'s decision {wanted.after + 1}."
     return Replayed(result or rerun.so_far(), "forked", message)

@@ -11,9 +11,12 @@ from golem.tools.toolbox import CUT_SHORT, Toolbox
 
 
 class Recital:
-    def __init__(self, entries: Sequence[Entry], overstepped: bool = False) -> None:
-        """`overstepped`: a call more, which no log holds, met the run's limit on decisions."""
-        self._entries, self._overstepped = entries, overstepped
+    def __init__(self, entries: Sequence[Entry], thinks: bool, overstepped: bool) -> None:
+        """A mind that `thinks` between two calls comes back late in a tick, one that waits early.
+
+        `overstepped`: a call more, which no log holds, met the run's limit on decisions.
+        """
+        self._entries, self._thinks, self._overstepped = entries, thinks, overstepped
         self._ends: dict[int, int] = {}
         """For each call's place among the entries, that of its outcome."""
         under_way: dict[str, list[int]] = defaultdict(list)
@@ -32,6 +35,8 @@ class Recital:
                 entry = self._entries[place]
                 if (ticks := self._begins(place) - body.clock.tick) > 0:
                     await body.clock.sleep(ticks)
+                    if self._thinks:
+                        await body.clock.lull()
                 if isinstance(entry.event, events.Thought):
                     body.record(entry.event)
                 elif following is not None and self._overlap(place, following):

@@ -87,6 +87,16 @@ class Recording:
         return f"{causes} Or the save has changed." if "save" in self.start.paths else causes
 
     @property
+    def has_own_mind(self) -> bool:
+        minds = map(first_mind, self.start.mind.split(BETWEEN_MINDS))
+        return self.start.task is not None and not all(map(is_ours, minds))
+
+    @property
+    def manners(self) -> tuple[bool, ...]:
+        """The log does not say whether a user's mind thought or waited, so both are tried."""
+        return (True, False) if self.has_own_mind else (True,)
+
+    @property
     def first_edit(self) -> LogLine | None:
         return next((line for line in self.lines if line.is_edited), None)
 
@@ -97,9 +107,8 @@ class Recording:
             return CUT_OFF
         if ending.reason == INTERRUPTED:
             return "The run was interrupted."
-        minds = map(first_mind, self.start.mind.split(BETWEEN_MINDS))
-        is_own = self.start.task is not None and not all(map(is_ours, minds))
-        is_foreign = is_own or ending.reason.startswith(CRASHED) or self._ceiling_tick() is not None
+        has_crashed = self.has_own_mind or ending.reason.startswith(CRASHED)
+        is_foreign = has_crashed or self._ceiling_tick() is not None
         if ending.status == "error" and is_foreign:
             return "The run ended in an error that did not come from the game."
         return None

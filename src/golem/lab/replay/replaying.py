@@ -2,9 +2,10 @@
 
 import asyncio
 import itertools
+import math
 import tempfile
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -45,8 +46,8 @@ class Replayed:
 class Rerun:
     """One playing of a recording, which stops itself where the comparison ends."""
 
-    def __init__(self, recording: Recording) -> None:
-        self.recording = recording
+    def __init__(self, recording: Recording, thinks: bool) -> None:
+        self.recording, self._thinks = recording, thinks
         self.comparison = Comparison(recording.repeatable, self._stop, self._run_out)
         self.digest = ""
         self._playing: asyncio.Future[Result] | None = None
@@ -83,7 +84,8 @@ class Rerun:
             if not is_ours(spec):
                 entries, ending = self.recording.before_fork(part.name), self.recording.ending
                 is_spent = len(decisions_in(entries)) >= part.decisions
-                return Recital(entries, is_spent and bool(ending and DECISIONS in ending.reason))
+                overstepped = is_spent and bool(ending and DECISIONS in ending.reason)
+                return Recital(entries, self._thinks, overstepped)
             is_scripted = spec.lower() == "scripted"
             return Scripted(part.plan) if is_scripted else build_mind(spec, part.settings)
 
@@ -149,7 +151,23 @@ async def replay(recording: Recording, save: Path | None = None) -> Replayed:
     if obstacle := recording.obstacle:
         message = f"This run cannot be replayed: {obstacle}. --step shows its decisions."
         return Replayed(recording.result(), "impossible", message)
-    started, rerun = time.monotonic(), Rerun(recording)
+    started, tries = time.monotonic(), []
+    for thinks in recording.manners:
+        tries.append(await _replay(recording, save, thinks))
+        if not tries[-1].divergence:
+            break
+    replayed = furthest(tries)
+    replayed.result.log = str(recording.path)
+    replayed.result.wall_seconds = round(time.monotonic() - started, 2)
+    return replayed
+
+
+def furthest(tries: Iterable[Replayed]) -> Replayed:
+    return max(tries, key=lambda one: one.divergence.line if one.divergence else math.inf)
+
+
+async def _replay(recording: Recording, save: Path | None, thinks: bool) -> Replayed:
+    rerun = Rerun(recording, thinks)
 
     def mind(part: Part, terms: Terms) -> Mind:
         return rerun.relay(part, terms, Tape(recording.of(part.name)), recording.forks(part.name))
@@ -160,10 +178,7 @@ async def replay(recording: Recording, save: Path | None = None) -> Replayed:
             result = await rerun.play(run)
         else:
             result = await rerun.play(rerun.carry_out(run_of(recording, Path(scratch), save), mind))
-    replayed = rerun.diverged(result) or _agreed(rerun, result)
-    replayed.result.log = str(recording.path)
-    replayed.result.wall_seconds = round(time.monotonic() - started, 2)
-    return replayed
+    return rerun.diverged(result) or _agreed(rerun, result)
 
 
 def _agreed(rerun: Rerun, result: Result | None) -> Replayed:
