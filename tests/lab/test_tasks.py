@@ -112,7 +112,7 @@ async def test_giving_up_fails_the_run(play):
 
 async def test_a_command_that_fails_is_reported(play):
     result = await play({"world": {"setup": ["kill @e[type=item]", "give Nobody stick"]}})
-    assert [warning.split(":")[0] for warning in result.warnings] == ["give Nobody stick"]
+    assert [warning.split(": ")[1] for warning in result.warnings] == ["give Nobody stick"]
 
 
 @pytest.mark.parametrize(

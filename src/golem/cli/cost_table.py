@@ -44,7 +44,7 @@ def as_text(report: Report, hours: float | None) -> str:
     parts = [
         _aligned(list(_usage_rows(report.accounts)))
         if report.accounts
-        else f"No model or tool calls are logged{span} in {report.runs}.",
+        else f"No model or tool calls are logged{span} in {report.data_dir}.",
         _unpriced(report.accounts),
         _aligned(list(_budget_rows(report.standings))) if report.standings else "",
         "\n".join([*report.reached, *notes]),

@@ -21,6 +21,7 @@ READ_BYTES = 2**20
 MAX_OPENING_JUNK_LINES = 10
 """A file that begins with more lines that are no events is no log."""
 FREE_PROVIDER = "ollama:"
+LOG_FOLDERS = ("runs", "sweeps", "attempts")
 PERIOD_FORMATS = {"day": "%Y-%m-%d", "hour": "%Y-%m-%d %H:00"}
 
 _Tokens = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
@@ -50,7 +51,7 @@ class Account(NamedTuple):
 
 @dataclass
 class Report:
-    runs: Path
+    data_dir: Path
     accounts: dict[Account, Usage] = field(default_factory=lambda: defaultdict(Usage))
     characters: dict[str, str] = field(default_factory=dict)
     """Everyone who is known, by name in lower case."""
@@ -69,9 +70,10 @@ def cost_report(
     settings: Settings, names: Collection[str] = (), since: float = 0, by: str | None = None
 ) -> Report:
     """No names means everyone. `since` is Unix time, and `by` a key of PERIOD_FORMATS."""
-    report = Report(settings.data_dir / "runs")
+    report = Report(settings.data_dir)
     wanted = {name.lower() for name in names}
-    for path in sorted(report.runs.glob("*.jsonl")):
+    logs = (log for name in LOG_FOLDERS for log in (settings.data_dir / name).rglob("*.jsonl"))
+    for path in sorted(logs):
         try:
             is_due = path.is_file() and path.stat().st_mtime >= since
             if is_due and (note := _Run(report, wanted, since, by).read(path)):

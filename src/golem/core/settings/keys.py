@@ -25,6 +25,7 @@ SHARED: dict[Key, str] = {
     ("spawn_protection",): _WORLD,
     ("faults",): _WORLD,
     ("local_server",): _WORLD,
+    ("rcon",): _WORLD,
     ("data_dir",): _PROCESS,
     ("plugins",): _PROCESS,
     ("control",): _PROCESS,

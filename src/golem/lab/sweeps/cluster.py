@@ -220,7 +220,7 @@ def _connect(address: str) -> Any:
         import distributed
     except ImportError:
         raise BadInput(
-            '--cluster needs dask. Install it with `pip install "golem-mc[cluster]"`.'
+            '--cluster needs dask. In Golem\'s clone, run `pip install ".[cluster]"`.'
         ) from None
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it raises that too
     try:
@@ -239,7 +239,7 @@ def _has_our_version(worker: str, version: object) -> bool:
         has = f"Golem {version}" if isinstance(version, str) else "no Golem"
         raise GolemError(
             f"The worker {worker} has {has}, and this is Golem {__version__}. "
-            f'Run `pip install "golem-mc[cluster]=={__version__}"` there, and restart it.'
+            'Run `pip install ".[cluster]"` there in a clone of the same version, and restart it.'
         )
     return version == __version__
 
