@@ -52,6 +52,7 @@ class Facts(Protocol):
     @property
     def gave_up(self) -> bool: ...
     def count(self, item: str) -> int: ...
+    def stored(self, cell: Cell, item: str) -> int: ...
     def changed(self, low: Cell, high: Cell) -> bool: ...
     def has_script(self, name: str) -> bool: ...
 
@@ -77,6 +78,19 @@ class Inventory(_Predicate):
 
     def __str__(self) -> str:
         return f"{self.count} {self.item} in the inventory"
+
+
+class Stored(_Predicate):
+    type: Literal["stored"] = "stored"
+    position: Position
+    item: ItemId
+    count: Count = 1
+
+    def holds(self, facts: Facts) -> bool:
+        return facts.stored(self.position, self.item) >= self.count
+
+    def __str__(self) -> str:
+        return f"{self.count} {self.item} in the container at {list(self.position)}"
 
 
 class Near(_Predicate):
@@ -232,6 +246,7 @@ class Changed(_Predicate):
 
 Predicate = Annotated[
     Inventory
+    | Stored
     | Near
     | BlockAt
     | Said

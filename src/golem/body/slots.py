@@ -15,6 +15,7 @@ from golem.protocol import inputs
 
 LATE_TICKS = TICKS_PER_SECOND * 3 // 4
 MAX_QUESTIONS = 6
+MAX_COLLISIONS = 3
 CLICKS_PER_TICK = 4
 LEFT, RIGHT, MIDDLE = range(3)
 
@@ -95,9 +96,20 @@ async def transfer(body: Body, item: str, count: int, sources: range, targets: r
             shares[slot] = max(min(left, stack_size - stack.count), 0)
             left -= shares[slot]
     await spread(body, item, sources, shares)
+    await _put_back_anothers(body, item)
     if body.inventory.cursor:  # the same item with another name or enchantment would not stack
         await click(body, [(next(slot for slot in sources if at(slot) is None), LEFT)])
     return before - count_in(body, item, sources)
+
+
+async def _put_back_anothers(body: Body, item: str) -> None:
+    """Someone else may fill a slot just before our click, which then picks their stack up."""
+    inventory = body.inventory
+    for _ in range(MAX_COLLISIONS):
+        if not (inventory.window and inventory.cursor and inventory.cursor.item != item):
+            return
+        free = [slot for slot in inventory.window.layout.container if inventory.at(slot) is None]
+        await click(body, [(slot, LEFT) for slot in free[-1:]])
 
 
 def count_in(body: Body, item: str, slots: Iterable[int]) -> int:

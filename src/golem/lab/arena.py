@@ -59,5 +59,8 @@ class Arena(Protocol):
     def changed(self, low: Cell, high: Cell) -> bool:
         """Whether the kind of a block in a `changed` predicate's box differs from after set-up."""
 
+    def stored(self, cell: Cell, item: str) -> int:
+        """How many are in the container of a `stored` predicate."""
+
     def take_handovers(self) -> Iterable[tuple[str, HandedOver]]:
         """Those since the last call, each after the name of its giver."""

@@ -88,6 +88,9 @@ class Dossier:
     def count(self, item: str) -> int:
         return self.player.carried.get(item, 0)
 
+    def stored(self, cell: Cell, item: str) -> int:
+        return self._arena.stored(cell, item)
+
     def changed(self, low: Cell, high: Cell) -> bool:
         return self._arena.changed(low, high)
 

@@ -95,6 +95,10 @@ class EmbeddedArena:
             self._verdicts[box] = revision, not np.array_equal(self._kinds(*box), self._before[box])
         return self._verdicts[box][1]
 
+    def stored(self, cell: Cell, item: str) -> int:
+        container = self._world.containers.get(cell)
+        return sum(s.count for s in container.slots if s and s.item == item) if container else 0
+
     def take_handovers(self) -> Iterable[tuple[str, HandedOver]]:
         return self._world.take_handovers() if isinstance(self._world, WatchedWorld) else ()
 

@@ -138,6 +138,9 @@ class ServerArena:
     def changed(self, low: Cell, high: Cell) -> bool:
         return self._facts.boxes[low, high].changed
 
+    def stored(self, cell: Cell, item: str) -> int:
+        return self._facts.stored[cell, item]
+
     def take_handovers(self) -> Iterable[tuple[str, HandedOver]]:
         taken, self._tosses.handovers = self._tosses.handovers, []
         return taken

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from golem.ability.predicates import BlockAt, Changed, Predicate, Sheltered
+from golem.ability.predicates import BlockAt, Changed, Predicate, Sheltered, Stored
+from golem.game.geometry import Cell
 from golem.game.terrain import Terrain
 from golem.lab.remote.blocks import BoxWatch, CellWatch, Confirmed, ShelterWatch, Sight
+from golem.lab.remote.boxes import words
 from golem.lab.remote.players import PolledPlayer
 from golem.lab.remote.visitor import Visitor
 from golem.protocol.rcon import Console
@@ -17,6 +19,8 @@ class PolledFacts:
         self.players = {name: PolledPlayer(console, one, watched) for name, one in visitors.items()}
         self.boxes = {p.box: BoxWatch(console, p.box) for p in watched if isinstance(p, Changed)}
         self.terrain: Terrain = Confirmed({})
+        self.stored = {(p.position, p.item): 0 for p in watched if isinstance(p, Stored)}
+        self._console = console
         self._visitors = list(visitors.values())
         self._cells = CellWatch(console, [p for p in watched if isinstance(p, BlockAt)])
         minds_shelter = any(isinstance(p, Sheltered) for p in watched)
@@ -38,6 +42,15 @@ class PolledFacts:
         self.terrain = Confirmed(cells)
         for box in self.boxes.values():
             await box.look(sight, at_all=at_all)
+        for cell, item in self.stored:
+            self.stored[cell, item] = await self._count_stored(cell, item)
+
+    async def _count_stored(self, cell: Cell, item: str) -> int:
+        answer = await self._console.expect(
+            f"execute if items block {words(cell)} container.* {item}",
+            r"Test passed[,.] [Cc]ount: (\d+)|Test failed|.* is not a container",
+        )
+        return int(answer[1] or 0)
 
     def _sight(self) -> Sight:
         return Sight([visitor.view.terrain for visitor in self._visitors])

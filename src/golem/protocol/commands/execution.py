@@ -37,11 +37,19 @@ class HasItems:
 
 
 @dataclass(frozen=True)
+class StoresItems:
+    """`items` None: any item."""
+
+    position: Position
+    items: frozenset[str] | None
+
+
+@dataclass(frozen=True)
 class IsLoaded:
     position: Position
 
 
-Test = IsBlock | AreAlike | Exists | HasItems | IsLoaded
+Test = IsBlock | AreAlike | Exists | HasItems | StoresItems | IsLoaded
 
 
 @dataclass(frozen=True)

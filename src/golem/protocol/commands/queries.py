@@ -43,7 +43,10 @@ def _test(reader: Reader) -> execution.Test:
         case "entity":
             return execution.Exists(read_entities(reader))
         case "items":
-            reader.choice("holder", ("entity",))
+            if reader.choice("holder", ("block", "entity")) == "block":
+                position = arguments.read_cell(reader)
+                reader.choice("slots", ("container.*",))
+                return execution.StoresItems(position, arguments.read_item_filter(reader))
             holders, slots = read_entities(reader), reader.choice("slots", SLOT_GROUPS)
             return execution.HasItems(holders, slots, arguments.read_item_filter(reader))
     return execution.IsLoaded(arguments.read_cell(reader))

@@ -11,6 +11,7 @@ from golem.game.terrain import AIR
 from golem.game.traits import COLLIDES, EMPTY, LAVA, WATER, has_trait
 from golem.protocol.commands import Command, execution
 from golem.protocol.commands.execution import Check, Execute, Over
+from golem.world.blocks.stations import is_station
 from golem.world.columns import column_of
 from golem.world.commands import targets
 from golem.world.commands.blocks import require_loaded
@@ -75,7 +76,17 @@ def _outcome(level: Level, test: execution.Test) -> tuple[bool, int | None]:
         case execution.HasItems(holders):
             found = targets.entities(level, holders)
             count = sum(_carried(one, test) for one in found if isinstance(one, Player))
+        case execution.StoresItems(position, items):
+            count = _stored(level, position.cell(origin), items)
     return count > 0, count
+
+
+def _stored(level: Level, cell: Cell, items: frozenset[str] | None) -> int:
+    require_loaded(level, (cell, cell))
+    if not is_station(block_of(level.terrain.get(cell))):
+        raise CommandFailed(f"Source position {', '.join(map(str, cell))} is not a container")
+    slots = container.slots if (container := level.containers.get(cell)) else ()
+    return sum(s.count for s in slots if s and (items is None or s.item in items))
 
 
 def _carried(player: Player, test: execution.HasItems) -> int:
