@@ -29,6 +29,11 @@ class Outcome(msgspec.Struct, frozen=True):
     message: str
 
 
+def is_false_claim(tool: str, outcome: Outcome) -> bool:
+    """A claim that is refused for being made yet again is one too."""
+    return outcome.code == "goal_unmet" or (tool == "finish" and outcome.code == "refused")
+
+
 class Failure(Exception):
     """Ends an action that was tried and did not work. The message says what to do about it."""
 

@@ -4,7 +4,7 @@ import msgspec
 
 from golem.core import events
 from golem.core.log import Entry
-from golem.core.outcome import Outcome
+from golem.core.outcome import Outcome, is_false_claim
 from golem.tools.toolbox import CUT_SHORT
 
 
@@ -59,9 +59,9 @@ class Result(msgspec.Struct):
             case events.ToolCalled():
                 self.decisions += 1
             # A call that the end of the run cut short did not finish.
-            case events.ToolFinished(_, outcome) if outcome != CUT_SHORT:
+            case events.ToolFinished(tool, outcome) if outcome != CUT_SHORT:
                 self.last_outcome = outcome
-                self.false_claims += outcome.code == "goal_unmet"
+                self.false_claims += is_false_claim(tool, outcome)
             case events.ModelAnswered(cost_usd=cost):
                 self.cost_usd += cost
             case events.CommandRan(command, answer, failed=True):

@@ -79,7 +79,7 @@ async def run_task_async(
     """`run_task` for a notebook, or wherever an event loop is running."""
     if not isinstance(asyncio.get_running_loop(), asyncio.BaseEventLoop):
         raise BadInput("Game time needs asyncio's own event loop. Use that, not one like uvloop's.")
-    players = list(mind) if isinstance(mind, list | tuple) else [mind]
+    players: list[Any] = list(mind) if isinstance(mind, list | tuple) else [mind]
     if not players:
         raise BadInput("The list of minds is empty. Give one mind, or one for each agent.")
     minds = [p if p is None or isinstance(p, str) else OwnMind(p) for p in players]
@@ -98,7 +98,7 @@ async def run_task_async(
         limits=_table(Limits, "limits", limits or {}),
     )
     if len(minds) == 1 and isinstance(minds[0], OwnMind):  # each agent has a seat of its own
-        minds = [OwnMind(players[0]) for _ in run.names]  # type: ignore[arg-type]
+        minds = [OwnMind(players[0]) for _ in run.names]
     own = {name: m for name, m in zip(run.names, minds, strict=False) if isinstance(m, OwnMind)}
     result = await carry_out(run, minds={name: m.seated for name, m in own.items()})
     for error in filter(None, (m.raised for m in own.values())):

@@ -13,7 +13,7 @@ import msgspec
 
 from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND
-from golem.core.outcome import Outcome
+from golem.core.outcome import Outcome, is_false_claim
 from golem.lab.report.opening import record_of
 from golem.lab.report.record import ERROR, INCOMPLETE, JUDGED, SUCCESS, Reached, Record
 from golem.lab.report.wording import counted, shortened
@@ -201,7 +201,7 @@ class _Run:
     def _finished(self, agent: _Agent, tool: str, outcome: Outcome) -> None:
         call = agent.open_calls[tool].pop() if agent.open_calls[tool] else ""
         agent.failed_call = call if outcome.status in FAILURES else ""
-        self._conduct.false_claims += outcome.code == "goal_unmet"
+        self._conduct.false_claims += is_false_claim(tool, outcome)
 
     def _answered(self, answer: events.ModelAnswered) -> None:
         record, self._has_answered = self.record, True
