@@ -12,9 +12,12 @@ from golem.cli import (
     doctor,
     evaluate,
     init,
+    mcp,
     replay,
     report,
     server,
+    shell,
+    shem,
     steer,
     tasks,
     test_actions,
@@ -47,6 +50,9 @@ app.command("replay")(replay.replay)
 app.command("report")(report.report)
 app.command("world")(world.world)
 app.command("tools")(tools.tools)
+app.command("mcp")(mcp.mcp)
+app.command("shell")(shell.shell)
+app.add_typer(shem.app, name="shem")
 
 
 def _show_version(wanted: bool) -> None:

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, String
 from golem.core.errors import BadInput, quoted
 from golem.core.faults import NO_FAULTS, Faults
 from golem.core.players import player_name
+from golem.core.tables.acp import AcpSettings
 from golem.core.tables.budget import BudgetSettings
 from golem.core.tables.chat import ChatSettings
 from golem.core.tables.connection import ConnectionSettings
@@ -21,6 +22,7 @@ from golem.core.tables.perception import PerceptionSettings
 from golem.core.tables.rcon import RconSettings
 from golem.core.tables.reflexes import ReflexSettings
 from golem.core.tables.screenshot import ScreenshotSettings
+from golem.core.tables.shem import ShemSettings
 from golem.core.validation import Checked
 
 SPEEDS = (0.05, 10_000)
@@ -135,6 +137,10 @@ class Settings(Checked):
     """What it keeps from one day to the next."""
     reflexes: ReflexSettings = ReflexSettings()
     """What its body does without asking a model."""
+    shem: ShemSettings = ShemSettings()
+    """The limits on its scripts."""
+    acp: AcpSettings = AcpSettings()
+    """A coding agent as its mind."""
     connection: ConnectionSettings = ConnectionSettings()
     """Joining a server, and staying on it."""
     control: ControlSettings = ControlSettings()

@@ -1,0 +1,5 @@
+"""`golem mcp`."""
+
+
+def mcp() -> None:
+    pass

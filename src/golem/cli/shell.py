@@ -1,0 +1,5 @@
+"""`golem shell`."""
+
+
+def shell() -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Shem: a small language in which every call blocks until the world confirms it."""
