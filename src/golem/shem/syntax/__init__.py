@@ -1,0 +1,1 @@
+"""From text to a tree: `tree` has the nodes, `parser` has `parse`."""
