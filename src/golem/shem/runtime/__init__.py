@@ -1,0 +1,1 @@
+"""The interpreter. `run.Run` runs a checked program; `language` describes what is built in."""

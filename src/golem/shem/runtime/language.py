@@ -1,0 +1,5 @@
+"""The members and built-ins that need no world."""
+
+from golem.shem.host import Vocabulary
+
+LANGUAGE = Vocabulary()
