@@ -38,7 +38,7 @@ def talk(
 
     if not 0 <= wait <= MAX_WAIT_SECONDS:
         raise BadInput(f"--wait is {wait:g}. Give 0 to {MAX_WAIT_SECONDS} seconds.")
-    chat = Chat(*_addressee(to, find_data_dir(config, data_dir)))
+    chat = Chat(*addressee(to, find_data_dir(config, data_dir)))
     with chat.listening():
         if message is None:
             chat.converse(wait)
@@ -54,7 +54,7 @@ def prompt(
     data_dir: common.DataDir = None,
 ) -> None:
     """Give a running character an instruction, without waiting for what it does."""
-    client, name = _addressee(to, find_data_dir(config, data_dir))
+    client, name = addressee(to, find_data_dir(config, data_dir))
     answer = client.post(f"/characters/{name}/{'goal' if goal else 'tell'}", text)["answer"]
     print(common.printable(f"<{name}> {answer}" if answer else f"Told {name}."))
 
@@ -120,7 +120,7 @@ def _running(data_dir: Path) -> tuple[list["Client"], list[str]]:
     return [Client(access) for access in running], problems
 
 
-def _addressee(name: str | None, data_dir: Path) -> tuple["Client", str]:
+def addressee(name: str | None, data_dir: Path, option: str = "--to NAME") -> tuple["Client", str]:
     wanted = player_name(name).lower() if name is not None else None
     clients, problems = _running(data_dir)
     found = []
@@ -137,5 +137,5 @@ def _addressee(name: str | None, data_dir: Path) -> tuple["Client", str]:
     if name is not None:
         raise unknown_name("character", name, names)
     if len(found) > 1:
-        raise BadInput(f"Several characters run: {', '.join(names)}. Choose one with --to NAME.")
+        raise BadInput(f"Several characters run: {', '.join(names)}. Choose one with {option}.")
     return found[0]

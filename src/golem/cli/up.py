@@ -1,6 +1,7 @@
 """`golem up` and `golem body`."""
 
 import contextlib
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,6 +19,7 @@ MAX_CHARACTERS = 20
 Names = Annotated[
     list[str] | None, typer.Argument(metavar="[NAME]...", help="Who plays.  [default: Clay]")
 ]
+Name = Annotated[str | None, typer.Argument(metavar="[NAME]", help="Who plays.  [default: Clay]")]
 Server = Annotated[
     str | None,
     typer.Option(metavar="HOST:PORT|lan", help="Join this server, or the world opened to LAN."),
@@ -106,6 +108,38 @@ def body(
         config, server=server, owners=owners or None, seed=seed, speed=speed, data_dir=data_dir
     )
     _live(settings, Stay(_checked(names or settings.cast), _ticks(duration), has_minds=False))
+
+
+def body_settings(
+    config: Path | None,
+    data_dir: Path | None,
+    server: str | None,
+    owners: list[str] | None,
+    seed: int | None,
+    difficulty: str | None,
+    speed: str | None,
+) -> "Settings":
+    """For the commands that start one body for someone else to move."""
+    from golem.core.settings import load_settings
+
+    settings = load_settings(
+        config,
+        server=server,
+        owners=owners or None,
+        seed=seed,
+        difficulty=difficulty,
+        speed=speed,
+        data_dir=data_dir,
+    )
+    if settings.server and (difficulty or (speed and settings.speed != 1)):
+        raise BadInput(
+            "--difficulty and --speed are for the embedded world. Leave them or the server out."
+        )
+    return settings
+
+
+def sole(name: str | None, settings: "Settings") -> str:
+    return player_name(settings.cast[0] if name is None else name)
 
 
 def _live(settings: "Settings", stay: "Stay") -> None:

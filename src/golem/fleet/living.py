@@ -63,6 +63,8 @@ class Household:
     ) -> None:
         self._settings, self._stay, self._members, self._kept = settings, stay, members, kept
         self.partners: dict[str, Partner] = {}
+        self.has_joined = asyncio.Event()
+        """All of them are in the game."""
         self.log_path = new_log_path(settings.data_dir, "-".join(stay.names))
 
     @classmethod
@@ -149,8 +151,10 @@ class Household:
             for member in self._members:
                 self.partners[member.settings.name] = await self._join(member, venue, log)
             lives = [asyncio.create_task(partner.live()) for partner in self.partners.values()]
-            if kept and not ticks and not self._settings.speed and self._stay.has_minds:
-                lives.append(asyncio.create_task(self._until_idle(venue)))
+            self.has_joined.set()
+            if kept and not ticks and not self._settings.speed:
+                watch = self._until_idle if self._stay.has_minds else self._slow_between_calls
+                lives.append(asyncio.create_task(watch(venue)))
             async with clock.timeout(ticks) if ticks else contextlib.nullcontext():
                 done, _ = await asyncio.wait(lives, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
@@ -166,6 +170,13 @@ class Household:
         """At full speed, idle characters would only make the world grow old."""
         while not all(p.is_idle and not p.life.body.speech.waiting for p in self.partners.values()):
             await venue.clock.sleep(IDLE_CHECK_TICKS)
+
+    async def _slow_between_calls(self, venue: Venue) -> None:
+        """At full speed, nights would pass while whoever makes the calls is thinking."""
+        while True:
+            if not any(partner.is_called for partner in self.partners.values()):
+                await venue.clock.hold(asyncio.sleep(1 / TICKS_PER_SECOND))
+            await venue.clock.sleep()
 
     async def _join(self, member: Member, venue: Venue, log: EventLog) -> Partner:
         settings = member.settings

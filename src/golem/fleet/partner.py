@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from golem.ability.goal import Goal
+from golem.ability.mandate import Mandate
 from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import unknown_name
 from golem.core.files import character_folder, write_whole
 from golem.core.outcome import Outcome
 from golem.fleet.control.steerable import Status
+from golem.fleet.seat import Seat
 from golem.mind.base import Resident
 from golem.mind.hearing import CONSOLE
 from golem.mind.inbox import Speaker
@@ -19,7 +21,7 @@ from golem.mind.life import Life
 from golem.mind.orders import FOR_THE_TRUSTED, Order, read_order
 from golem.skills.describe import vitals
 from golem.skills.reflexes.table import REFLEXES
-from golem.tools.toolbox import STOPPED
+from golem.tools.toolbox import STOPPED, UNBOUND
 
 NO_GOAL = ("none", "clear", "off")
 REMINDER_TICKS = 30 * TICKS_PER_SECOND
@@ -28,7 +30,7 @@ MAX_GOAL_CHARACTERS = 4000
 
 
 class Partner:
-    """Without a mind it is a body that only reflexes and the control API move."""
+    """Without a mind it is a body that only reflexes, MCP clients and the control API move."""
 
     def __init__(self, life: Life, mind: Resident | None) -> None:
         self.life, self.name = life, life.body.name
@@ -36,6 +38,7 @@ class Partner:
         self._mind, self._actor, self._body = mind, life.actor, life.body
         self._thinking: asyncio.Task[None] | None = None
         self._calls: set[asyncio.Task[Outcome]] = set()
+        self._seat: Seat | None = None
         self._next_reminder_tick = 0
         self._written_goal = life.memory.goal
         life.attention.intercept = self._intercept
@@ -44,6 +47,16 @@ class Partner:
     @property
     def is_idle(self) -> bool:
         return self._mind is None or self.life.is_idle
+
+    @property
+    def is_called(self) -> bool:
+        return bool(self._calls)
+
+    def seat(self) -> Seat:
+        """For its MCP clients. It gathers news from the first time that it is asked for."""
+        if self._seat is None:
+            self._seat = Seat(self.life, self._call, lambda: self.state)
+        return self._seat
 
     async def live(self) -> None:
         """Starts the mind again whenever an order has ended its task and play goes on."""
@@ -88,19 +101,22 @@ class Partner:
         return None
 
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> Outcome:
+        outcome = await self._call(tool, arguments, UNBOUND)
+        if tool == "take_screenshot" and self._actor.pictures:
+            return Outcome("done", None, f"{outcome.message} It is in {self._keep_picture()}")
+        return outcome
+
+    async def _call(self, tool: str, arguments: Mapping[str, Any], mandate: Mandate) -> Outcome:
         if self.state == "stopped":
             return Outcome("unmet", "refused", f"{self.name} is stopped. Resume it first.")
-        calling = asyncio.create_task(self.life.tools.call(tool, arguments))
+        calling = asyncio.create_task(self.life.tools.call(tool, arguments, mandate))
         self._calls.add(calling)
         try:
             await asyncio.wait([calling])
         finally:
             calling.cancel()
             self._calls.remove(calling)
-        outcome = STOPPED if calling.cancelled() else calling.result()
-        if tool == "take_screenshot" and self._actor.pictures:
-            return Outcome("done", None, f"{outcome.message} It is in {self._keep_picture()}")
-        return outcome
+        return STOPPED if calling.cancelled() else calling.result()
 
     def _read(self, event: events.Event) -> None:
         if isinstance(event, events.GoalSet | events.GoalEnded):
@@ -142,7 +158,7 @@ class Partner:
     def _excuse(self) -> str | None:
         if self.state != "playing":
             return f'I am {self.state}. An owner can say "resume".'
-        return None if self._mind else "I am a body without a mind."
+        return None if self._mind or self._seat else "I am a body without a mind."
 
     def _obey(self, order: Order, by: str) -> str:
         match order.verb:

@@ -23,6 +23,10 @@ class Client:
     def __init__(self, access: Access) -> None:
         self._access = access
 
+    @property
+    def address(self) -> str:
+        return f"http://{HOST}:{self._access.port}"
+
     def names(self) -> list[str]:
         return [status["name"] for status in self._json("GET", "/characters")]
 

@@ -7,6 +7,7 @@ import secrets
 import socket
 import threading
 from collections.abc import AsyncIterator, Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from golem.core.errors import GolemError
@@ -45,7 +46,9 @@ async def serve(
             feed = Feed()
             log.subscribe(feed.add)
             announce(f"Control API: http://{HOST}:{port}{API_ROOT} (the token is in {path})")
-            serving = asyncio.create_task(_serve(listener, characters, feed, token, log))
+            serving = asyncio.create_task(
+                _serve(listener, characters, feed, token, log, settings.data_dir)
+            )
             try:
                 yield
             finally:
@@ -74,6 +77,7 @@ async def _serve(
     feed: Feed,
     token: str,
     log: EventLog,
+    data_dir: Path,
 ) -> None:
     loaded: concurrent.futures.Future[WebServer] = concurrent.futures.Future()
     loaded.set_running_or_notify_cancel()
@@ -82,7 +86,7 @@ async def _serve(
         try:
             from golem.fleet.control.web import WebServer
 
-            loaded.set_result(WebServer(characters, feed, token))
+            loaded.set_result(WebServer(characters, feed, token, data_dir))
         except Exception as error:
             loaded.set_exception(error)
 

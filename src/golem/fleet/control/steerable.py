@@ -1,12 +1,15 @@
 """What the control API needs of a character."""
 
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import msgspec
 
 from golem.core.events import State
 from golem.core.outcome import Outcome
+
+if TYPE_CHECKING:
+    from golem.tools.mcp.playable import Playable
 
 
 class Status(msgspec.Struct, frozen=True):
@@ -34,3 +37,6 @@ class Steerable(Protocol):
         """Words that need no model are answered at once. The mind answers others with `Said`."""
 
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> Outcome: ...
+
+    def seat(self) -> "Playable":
+        """What its MCP clients play. They do not count as owners."""

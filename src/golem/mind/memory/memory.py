@@ -123,6 +123,14 @@ class Memory:
     def save(self) -> None:
         self._shelf.save()
 
+    def files(self) -> dict[str, Path]:
+        """Those that bear on this world, brought up to date."""
+        self.save()
+        world = f"worlds/{self._journal.world}"
+        return self._shelf.files(
+            "persona.md", f"{world}/*.md", f"{world}/*.json", "players/*.md", "journal/*.md"
+        )
+
     @property
     def persona(self) -> str:
         return self._persona.text
@@ -182,6 +190,10 @@ class Memory:
         if position is None:
             return self._atlas.forget_place(name)
         return self._atlas.name_place(name, position, self._whereabouts()[1], self._journal.today)
+
+    def places(self) -> dict[str, Cell]:
+        dimension, places = self._whereabouts()[1], self._atlas.places.read()
+        return {place.name: place.position for place in places if place.dimension == dimension}
 
     def recall(self, query: str) -> str:
         passages = itertools.chain(

@@ -127,6 +127,17 @@ class Shelf:
             names.update(_listing(self._folder / subfolder))
         return sorted(name for name in names if name.endswith(".md") and name[0] not in ".~")
 
+    def files(self, *patterns: str) -> dict[str, Path]:
+        """Those on disk that match, each by its path within the folder."""
+        if not (folder := self._folder):
+            return {}
+        found = (path for pattern in patterns for path in sorted(folder.glob(pattern)))
+        return {
+            path.relative_to(folder).as_posix(): path
+            for path in found
+            if path.name[0] not in ".~" and path.is_file() and not path.is_symlink()
+        }
+
     def save(self) -> None:
         for document in list(self._documents.values()):
             document.save()
