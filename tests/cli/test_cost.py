@@ -7,7 +7,7 @@ import pytest
 
 from golem.cli.cost import cost
 from golem.core.errors import BadInput, GolemError
-from golem.core.events import Compacted, ModelAnswered, RunStarted, Said, ToolCalled
+from golem.core.events import Compacted, Forked, ModelAnswered, RunStarted, Said, ToolCalled
 from golem.core.files import character_folder, sole_use
 from golem.core.log import Entry
 from golem.core.tables.budget import BudgetSettings
@@ -109,6 +109,24 @@ def test_bad_files_are_noted_and_the_rest_is_counted(report):
     assert all(words in note for words, note in zip(expected, found["notes"], strict=True))
 
 
+def test_a_copy_of_a_log_is_not_counted_however_it_was_saved(report):
+    log = lines(None, START) + lines("Clay", answer(), EAT, answer())
+    write("a-cut", log[:-9])
+    write("b-wide", log.decode().replace("\n", "\r\n").encode("utf-16"))
+    assert columns(report(), "turns", "tool_calls") == [(2, 1)]
+    write("c", log)
+    write("another-run", lines(None, START, at=5), log.partition(b"\n")[2])
+    assert columns(report(), "turns", "tool_calls") == [(4, 2)]
+
+
+def test_calls_go_to_the_mind_that_made_them_in_a_team_or_a_fork(report):
+    recipe = {"task": {"agents": [{"name": "Ann"}, {"name": "Bob"}]}}
+    mind = f"{BIG} + scripted -> instinct after 1"
+    start = msgspec.structs.replace(START, mind=mind, recipe=recipe)
+    write("a", lines(None, start), lines("Bob", EAT, Forked("instinct", 1), EAT, EAT))
+    assert columns(report(), "model", "tool_calls") == [("instinct", 2), ("scripted", 1)]
+
+
 def test_a_model_without_a_price_is_flagged_but_a_local_one_is_not(report):
     write("a", lines("Clay", *(answer(model=m, usd=0) for m in ("openai:x\x1b", "ollama:y"))))
     assert "No price was known for openai:x .\n" in report(as_json=False)
@@ -137,7 +155,7 @@ def test_a_budget_is_reset_only_while_its_character_does_not_run(report):
 
 
 def test_without_logs_it_says_where_it_looked(report):
-    assert str(DATA / "runs") in report(as_json=False)
+    assert f"logged in {DATA}." in report(as_json=False)
     assert report()["total"]["cost_usd"] == 0
 
 

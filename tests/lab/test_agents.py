@@ -8,6 +8,8 @@ from golem.lab.run import carry_out
 from golem.lab.task import load_task
 from golem.protocol.inputs import Chat
 from golem.protocol.updates import ChatHeard
+from tests.support.mock_api import call
+from tests.support.mock_openai import MockOpenAI
 from tests.support.trials import NEVER, given, has, logged, step, trial
 
 IDLE = [step("check_inventory")]
@@ -40,6 +42,24 @@ async def test_a_hand_over_is_seen_by_the_server_and_repeats(tmp_path):
     assert sum(event.count for _, event in handed) == 3
     assert [(a.name, a.decisions) for a in result.agents] == [("Ann", 1), ("Bob", 1)]
     assert (await carry_out(trial(tmp_path / "other", HAND_OVER))).digest == result.digest
+
+
+async def test_no_model_is_asked_once_the_run_is_won(tmp_path, monkeypatch):
+    table = pair({}, {"success": has("stick"), "plan": [step("wait", seconds=4)]})
+    with MockOpenAI([call("wait", seconds=2)] * 9) as api:
+        for name, value in api.environment.items():
+            monkeypatch.setenv(name, value)
+        result = await carry_out(
+            trial(
+                tmp_path,
+                table,
+                f"openai:{api.model} + scripted",
+                world={"events": [given("stick", "Bob", "1s")]},
+                settings={"model": {"thinking": "1t"}},
+            )
+        )
+    outcomes = [event.outcome.status for _, event in logged(result, events.ToolFinished)]
+    assert (result.status, outcomes, len(api.requests)) == ("success", ["done", "done"], 1)
 
 
 @pytest.mark.wire

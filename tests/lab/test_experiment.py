@@ -1,12 +1,15 @@
 import codecs
+import json
 from pathlib import Path
 
 import pytest
 
+from golem.cli.report import report
 from golem.core.errors import BadInput
 from golem.lab.experiment import load
 from golem.lab.sweeps.opening import folder_name
 from tests.support.evaluating import ERRAND, evaluate, write
+from tests.support.mock_openai import MockOpenAI
 
 FULL = """\
 format = 1
@@ -34,6 +37,32 @@ def folder(tmp_path, monkeypatch, no_provider_settings):
 
 def experiment(text):
     return write(Path("study/e.toml"), text)
+
+
+def test_scripted_leaves_out_what_has_no_plan_unless_that_is_all():
+    [plan], told = evaluate("wood", "three-nights", "--mind", "scripted", "--dry-run")
+    assert ([row["task"] for row in plan["grid"]], "three-nights" in told) == (["wood"], True)
+    with pytest.raises(BadInput, match="there is none"):
+        evaluate("three-nights", "--mind", "scripted")
+
+
+def test_a_report_on_the_file_says_what_was_never_started(monkeypatch, capsys):
+    file = experiment('name = "A b"\ntasks = "tasks"\nminds = "scripted"\nseeds = "1-2"')
+
+    def notes():
+        report([file], json=True)
+        return " ".join(json.loads(capsys.readouterr().out)["notes"])
+
+    with pytest.raises(BadInput, match="has no runs"):
+        notes()
+    with MockOpenAI() as api:
+        for name, value in api.environment.items():
+            monkeypatch.setenv(name, value)
+        minds = "--mind", "scripted", "--mind", f"openai:{api.model}"
+        evaluate(file, *minds, "--max-usd", 0, "--jobs", 1)
+    assert "lacks 2 of its 4 runs" in notes()
+    evaluate(file, "--jobs", 1)
+    assert "lacks" not in notes()
 
 
 def test_the_grid_is_the_product_and_a_dry_run_writes_nothing():

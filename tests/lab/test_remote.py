@@ -212,7 +212,7 @@ async def test_each_run_starts_afresh_and_the_server_is_given_back(tmp_path, cap
     [warning] = results[1].warnings
     told, log = capsys.readouterr().err, next(tmp_path.rglob("*.jsonl")).read_text()
     assert "seed and terrain are the server's" in warning
-    assert warning in told
+    assert warning not in told  # whoever shows the result says it
     assert warning in log
     assert "from [-16, 46, -19] to [24, 319, 19]" in told
     assert PASSWORD not in told + log

@@ -1,5 +1,6 @@
 import asyncio
 import codecs
+import itertools
 import json
 import os
 import subprocess
@@ -32,6 +33,7 @@ from tests.support.recorded import (
     task,
     whimsical,
 )
+from tests.support.trials import given, has, step, trial
 
 KINDS = range(int(os.environ.get("GOLEM_TEST_REPLAYS", "0"))) or (1, 3, 4)
 ELSEWHERE = """
@@ -82,8 +84,8 @@ async def test_logs_give_their_digests_in_another_process(tmp_path):
 
 async def test_a_fixed_thinking_time_gives_one_digest_whoever_answers_first(tmp_path):
     def steady(seed):
-        for step, _ in zip([call("look_around"), *PLAN], whimsical(seed), strict=False):
-            yield step
+        for answer, _ in zip([call("look_around"), *PLAN], whimsical(seed), strict=False):
+            yield answer
 
     digests = set()
     for seed in (1, 2):
@@ -198,12 +200,15 @@ class Fidget:
     async def play(self, tools):
         clock = tools.actor.body.clock
         await clock.sleep(7)
+        await clock.lull()
         walking = asyncio.create_task(tools.call("navigate_to", {"position": (-30, 64, 0)}))
         await clock.sleep(10)
+        await clock.lull()
         await tools.call("look_around", {})
         await clock.sleep(10)
         walking.cancel()
         await clock.sleep(3)
+        await clock.lull()
         while True:
             await tools.call("jump", {})
 
@@ -215,16 +220,39 @@ async def test_a_users_own_mind_is_replayed_from_its_calls(tmp_path):
     assert (replayed.verdict, replayed.result.digest) == ("same", result.digest), replayed.message
 
 
-@pytest.mark.parametrize("thinks", [True, False])
+@pytest.mark.parametrize("thinks", [(True,), (False,), (True, False), (False, True)])
 async def test_a_librarys_mind_replays_whether_it_thought_or_waited(tmp_path, thinks):
     async def play(tools):
-        for step in STICKS["plan"]:
-            await (tools.think(asyncio.sleep(0), ticks=9) if thinks else tools.wait(9))
-            await tools.call(step["tool"], step["args"])
+        for planned, is_thought in zip(STICKS["plan"], itertools.cycle(thinks)):
+            await (tools.think(asyncio.sleep(0), ticks=9) if is_thought else tools.wait(9))
+            await tools.call(planned["tool"], planned["args"])
 
     result = await run_task_async(STICKS, play, data_dir=tmp_path)
     replayed = await again(result.log)
     assert (replayed.verdict, replayed.result.digest) == ("same", result.digest), replayed.message
+
+
+async def test_minds_that_think_their_way_to_the_limit_on_decisions_replay(tmp_path):
+    async def play(tools):
+        while True:
+            await tools.think(asyncio.sleep(0), ticks=7 if tools.name == "Ann" else 12)
+            await tools.call("jump")
+
+    table = {"goal": "g", "success": has("elytra"), "world": {"terrain": "flat"}}
+    table["agents"] = [{"name": "Ann"}, {"name": "Bob"}]
+    result = await run_task_async(table, play, limits={"decisions": 2}, data_dir=tmp_path)
+    replayed = await again(result.log)
+    assert (result.status, replayed.verdict) == ("failed", "same"), replayed.message
+
+
+async def test_a_log_tells_the_result_that_its_run_gave(tmp_path):
+    bob = {"name": "Bob", "plan": [step("wait", seconds=3)], "success": has("stick")}
+    table = {"agents": [{"name": "Ann"}, bob]}
+    world = {"events": [given("stick", "Bob", "1s")]}
+    result = await carry_out(trial(tmp_path, table, "instinct + scripted", world=world))
+    told = Recording.read(Path(result.log)).result()
+    told.wall_seconds = result.wall_seconds
+    assert (told, result.status) == (result, "success")
 
 
 async def test_a_life_in_real_time_replays_with_its_owners_words(tmp_path):

@@ -92,6 +92,7 @@ def evaluate(
     cast = [(mind, _settings_for(mind, config, flags)) for mind in experiment.minds or [""]]
     settings = load_settings(config, **flags)
     grid = lay_out(experiment, tasks, cast, experiment.seeds or [settings.seed], where)
+    grid = _without_planless(grid)
     if cluster is None:  # else it is the workers that need the keys
         check_minds(samples(grid))
     if dry_run:
@@ -123,13 +124,24 @@ def _check_server(where: "Where", jobs: int | None, cluster: str | None) -> None
 
 
 def _settings_for(mind: str, config: Path | None, flags: dict[str, Any]) -> "Settings":
-    """The models for other jobs are those that go with a team's first mind."""
     from golem.core.settings import load_settings
-    from golem.lab.cast import BETWEEN_MINDS
+    from golem.lab.labels import team_leader
 
-    first = f" {mind} ".split(BETWEEN_MINDS)[0].strip()
-    settings = load_settings(config, mind=first or None, **flags)
+    settings = load_settings(config, mind=team_leader(mind) or None, **flags)
     return settings.of(settings.name)
+
+
+def _without_planless(grid: "Grid") -> "Grid":
+    """If that would leave no run, the check of the minds says why."""
+    from golem.cli.scoreboard import note
+    from golem.lab.sweeps.grid import planless
+
+    left_out = planless(grid)
+    if not left_out or len(left_out) == len(grid):
+        return grid
+    names = ", ".join(dict.fromkeys(key.task for key in grid if key in left_out))
+    note(f"golem: scripted leaves out the tasks that have no plan: {names}.")
+    return {key: run for key, run in grid.items() if key not in left_out}
 
 
 def _local(grid: "Grid", where: "Where", jobs: int | None) -> "Workers":

@@ -11,19 +11,22 @@ import typer
 from golem.cli import common
 from golem.core.errors import BadInput, GolemError, unknown_name
 
+STANDARD_OUTPUT = Path("-")
+
 
 def report(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
             metavar="PATH",
-            help="Logs, folders, a sweep's name, or the output of `golem eval --json`.  "
-            "[default: every task's run in the data folder]",
+            help="Logs, folders, an experiment's file or name, or the output of "
+            "`golem eval --json`.  [default: every task's run in the data folder]",
         ),
     ] = None,
     csv: Annotated[
-        bool, typer.Option("--csv", help="Print one table as CSV. `--csv NAME.csv` writes a file.")
-    ] = False,
+        Path | None,
+        typer.Option(metavar="FILE", help="Write one table as CSV. `--csv -` prints it."),
+    ] = None,
     json: common.Json = False,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write one page with plots.")
@@ -46,20 +49,16 @@ def report(
     from golem.lab.report import export, terminal
     from golem.lab.report.findings import analyse
     from golem.lab.report.page import as_html
-    from golem.lab.report.sources import NoSuchSource, gather
+    from golem.lab.report.sources import gather
 
-    sources, csv_file = _without_csv_file(paths or [], csv)
-    prints_csv = csv and csv_file is None
+    prints_csv = csv == STANDARD_OUTPUT
+    csv_file = None if prints_csv else csv
     if prints_csv and json:
-        raise BadInput("--csv and --json would both print. Write --csv NAME.csv, or leave one out.")
+        raise BadInput("--csv - and --json would both print. Name a file, or leave one out.")
     if table is not None and table not in export.TABLES:
         raise unknown_name("table", table, export.TABLES)
     settings = load_settings(config, data_dir=data_dir)
-    try:
-        found = gather(sources, settings.data_dir)
-    except NoSuchSource as error:
-        hint = " For --csv to write a file, its name must end in .csv." if prints_csv else ""
-        raise BadInput(f"{error}{hint}") from None
+    found = gather(paths or [], settings.data_dir)
     _check_targets(csv_file, html, found.files)
     findings = analyse(found.records, found.notes, baseline)
     if csv_file:
@@ -75,21 +74,15 @@ def report(
         print(common.printable(f"Wrote {path}"), file=sys.stderr)
 
 
-def _without_csv_file(paths: list[Path], csv: bool) -> tuple[list[Path], Path | None]:
-    """No flag can have a value or not, so the file is told from the logs by its ending."""
-    files = [path for path in paths if csv and path.suffix.lower() == ".csv"]
-    if len(files) > 1:
-        raise BadInput("--csv writes one file. Name only one that ends in .csv.")
-    return [path for path in paths if path not in files], files[0] if files else None
-
-
 def _check_targets(csv_file: Path | None, html: Path | None, read: Collection[str]) -> None:
     if csv_file and html and os.path.realpath(csv_file) == os.path.realpath(html):
         raise BadInput(f"--csv and --html both name {html}. Give each its own file.")
     for path in filter(None, (csv_file, html)):
+        if str(path).startswith("-"):
+            raise BadInput(f"A file's name is missing before {path}. Give one, such as report.csv.")
         # `--html runs/*.jsonl` would take the first log for the page's name.
-        if path.suffix == ".jsonl" or os.path.realpath(path) in read:
-            raise BadInput(f"{path} is named like a log, or is one. Name another file to write.")
+        if path.suffix in (".jsonl", ".toml") or os.path.realpath(path) in read:
+            raise BadInput(f"{path} is named like a log or an experiment. Name another file.")
         if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
             raise BadInput(f"{path} is not a file. Name a file to write, such as report.html.")
 

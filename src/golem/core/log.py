@@ -6,7 +6,7 @@ import io
 import re
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -19,6 +19,8 @@ from golem.core.secrets import known_secrets
 
 HIDDEN = b"[hidden]"
 MAX_LINE_BYTES = 2**26
+MAX_OPENING_JUNK_LINES = 10
+"""A file that begins with more lines that are no events is no log."""
 KEEP_BYTES = "surrogateescape"  # a log may be cut off in the middle of a character
 _EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
@@ -128,7 +130,7 @@ def read_log(path: Path) -> Iterator[Entry]:
 def read_lines(path: Path) -> Iterator[LogLine]:
     """Also of a log that an editor has saved again."""
     is_first = True
-    for number, text in enumerate(_lines_of(path), 1):
+    for number, text in enumerate(lines_of(path), 1):
         if text.isspace():
             continue
         try:
@@ -148,8 +150,11 @@ def read_lines(path: Path) -> Iterator[LogLine]:
         yield LogLine(number, entry, is_edited)
 
 
-def _lines_of(path: Path) -> Iterator[bytes]:
-    """As UTF-8, each with a line feed, but for a last one that has no ending."""
+def lines_of(path: Path) -> Generator[bytes, None, None]:
+    """As UTF-8, each with a line feed, but for a last one that has no ending.
+
+    Editors add a mark or change the line endings, and Windows PowerShell's `>` writes UTF-16.
+    """
     try:
         with path.open("rb") as file:
             is_wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

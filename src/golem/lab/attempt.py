@@ -46,6 +46,7 @@ class _RationedTools(Toolbox):
         if self._calls > self._dossier.most_decisions:
             await self.actor.body.clock.sleep()  # for the last call to take effect
             self._dossier.stop_deciding()
+            self.actor.body.record(events.BudgetReached(self._dossier.stopped or ""))
             raise asyncio.CancelledError
         if tool == "finish":  # or a true claim could be judged on a server's earlier answers
             await self._arena.refresh()
@@ -60,7 +61,7 @@ class _Player:
     ) -> None:
         self.tools, self._character, self._standing = tools, character, standing
         self._thinking = asyncio.create_task(mind.play(tools))
-        self._is_retired = False
+        self._is_retired = self._is_dismissed = False
 
     def attend(self) -> None:
         """Call on every tick. Raises what its mind raised, or if its connection is lost."""
@@ -73,8 +74,24 @@ class _Player:
         if not self._standing.dossier.kicked:
             self._character.stay_connected()
 
+    def wind_down(self) -> None:
+        """Its mind ends with the call under way, or a model would be asked and paid once more."""
+
+        def end_if_idle(_: object = None) -> None:
+            if not self.tools.busy:
+                self._end_thinking()
+
+        self.tools.close()
+        self.tools.actor.body.listeners.append(end_if_idle)
+        end_if_idle()
+
+    def _end_thinking(self) -> None:
+        if not self._is_dismissed:  # a second cancellation would break off its tidying up
+            self._is_dismissed = True
+            self._thinking.cancel()
+
     async def dismiss(self) -> None:
-        self._thinking.cancel()
+        self._end_thinking()
         await asyncio.gather(self._thinking, self.tools.arbiter.dismiss(), return_exceptions=True)
 
 
@@ -168,8 +185,8 @@ class Attempt:
             await self._clock.sleep()
 
     async def _wind_down(self, ending: events.RunEnded) -> None:
-        toolboxes = [player.tools for player in self._players]
-        for tools in toolboxes:
-            tools.close()
+        players = self._players
+        for player in players:
+            player.wind_down()
         if ending.status == "success":
-            await self._clock.until(lambda: not any(t.busy for t in toolboxes), WIND_DOWN_TICKS)
+            await self._clock.until(lambda: not any(p.tools.busy for p in players), WIND_DOWN_TICKS)

@@ -10,6 +10,8 @@ from golem.game.terrain import Terrain
 from golem.lab.arena import Arena
 from golem.lab.limits import DEFAULT_DECISIONS
 
+OUT_OF_DECISIONS = "The limit on decisions is reached"
+
 
 class Dossier:
     """The `Facts` that predicates are judged on."""
@@ -55,7 +57,7 @@ class Dossier:
                 self.stopped = f"The mind was stopped: {why[:1].lower()}{why[1:]}"
 
     def stop_deciding(self) -> None:
-        self.stopped = f"The limit on decisions is reached: {self.most_decisions}."
+        self.stopped = f"{OUT_OF_DECISIONS}: {self.most_decisions}."
 
     @property
     def terrain(self) -> Terrain:

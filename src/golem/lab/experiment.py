@@ -14,8 +14,8 @@ from golem.core.errors import BadInput, quoted, unknown_name
 from golem.core.tables.model import ModelSettings
 from golem.core.toml import read_toml
 from golem.core.validation import Checked, cause_of, explain, given_twice, spelled_as
-from golem.lab.cast import BETWEEN_MINDS
 from golem.lab.conditions import Conditions
+from golem.lab.labels import BETWEEN_MINDS
 from golem.lab.limits import Limits
 from golem.lab.suite import shipped
 from golem.lab.task import Task, load_task, task_files
@@ -166,6 +166,18 @@ def is_experiment(path: Path) -> bool:
     return has == [True, False]
 
 
+def name_of(path: Path) -> str:
+    """An experiment's, whatever has become of its tasks."""
+    try:
+        return _named(Experiment.model_validate(read_toml(path)), path)
+    except ValidationError as error:
+        raise BadInput(f"{path}: {explain(error)}") from None
+
+
+def _named(experiment: Experiment, path: Path) -> str:
+    return unicodedata.normalize("NFC", experiment.name or path.stem)
+
+
 def load(paths: list[Path]) -> tuple[Experiment, list[Task]]:
     """What `golem eval` was given: one experiment file, or tasks."""
     files = [path for path in paths if path.is_file() and is_experiment(path)]
@@ -188,8 +200,7 @@ def _load_file(path: Path) -> tuple[Experiment, list[Task]]:
         raise BadInput(f"{path}: {explain(error)}") from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
-    name = unicodedata.normalize("NFC", experiment.name or path.stem)
-    return experiment.model_copy(update={"name": name}), tasks
+    return experiment.model_copy(update={"name": _named(experiment, path)}), tasks
 
 
 def _refuse_misplaced(table: Mapping[str, Any]) -> None:

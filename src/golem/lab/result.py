@@ -1,10 +1,15 @@
 """One run's score, read from its events."""
 
+from collections.abc import Sequence
+from typing import Self
+
 import msgspec
 
 from golem.core import events
+from golem.core.clock import TICKS_PER_SECOND
 from golem.core.log import Entry
 from golem.core.outcome import Outcome, is_false_claim
+from golem.lab.labels import minds_by_agent
 from golem.tools.toolbox import CUT_SHORT
 
 
@@ -50,6 +55,24 @@ class Result(msgspec.Struct):
     """Those that differ from the defaults."""
     agents: list[AgentResult] = []
     """Empty unless the task has `[[agents]]`. The figures above are their sums."""
+
+    @classmethod
+    def of(cls, start: events.RunStarted, entries: Sequence[Entry]) -> Self:
+        """As a log tells it, whole or not. The entries begin with `start`."""
+        result = cls(start.task or "", start.seed or 0, start.mind, conditions=start.conditions)
+        result.agents = [AgentResult(*agent) for agent in minds_by_agent(start).items()]
+        first_ticks: dict[type, int] = {}
+        for entry in entries:
+            result.read(entry)
+            first_ticks.setdefault(type(entry.event), entry.tick)
+            result.deaths += isinstance(entry.event, events.Perished)
+            if isinstance(entry.event, events.RunEnded):
+                result.digest = entry.event.digest
+        began = 0 if start.task is None else first_ticks.get(events.GoalSet, 0)
+        judged = first_ticks.get(events.Scored, entries[-1].tick)
+        result.game_seconds = (judged - began) / TICKS_PER_SECOND
+        result.wall_seconds = round(entries[-1].time - entries[0].time, 2)
+        return result
 
     def read(self, entry: Entry) -> None:
         for agent in self.agents:

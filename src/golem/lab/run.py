@@ -17,10 +17,11 @@ from golem.core.settings import Settings
 from golem.fleet.minds import build_mind
 from golem.lab.arena import Arena
 from golem.lab.attempt import Attempt
-from golem.lab.cast import BETWEEN_MINDS, Part, cast_of, for_each, minds_of
+from golem.lab.cast import Part, cast_of, for_each, minds_of
 from golem.lab.conditions import Conditions
 from golem.lab.embedded import EmbeddedArena
 from golem.lab.handovers import WatchedWorld
+from golem.lab.labels import BETWEEN_MINDS
 from golem.lab.limits import Limits
 from golem.lab.purse import Purse
 from golem.lab.recipe import RECIPE_FORMAT, Recipe, play_settings, read_recipe
@@ -125,6 +126,12 @@ class Run:
         natural = self.save is not None or world.terrain == "natural"
         return natural if world.spawning is None else world.spawning
 
+    @property
+    def lacks_plan(self) -> bool:
+        """Whether `scripted` is to play a task that has nothing for it."""
+        parts = self.cast
+        return any(p.mind.lower() == "scripted" for p in parts) and not any(p.plan for p in parts)
+
     def terrain(self) -> TerrainSource:
         if self.save:
             return SaveTerrain(self.save, self.seed)
@@ -182,12 +189,11 @@ def _minds_for(run: Run, ready: Mapping[str, Mind | MindMaker], purse: Purse) ->
     for name in ready:
         if name not in run.names:
             raise unknown_name("agent", name, run.names)
-    has_plans = any(part.plan for part in parts)
     for part in parts:
         terms = Terms(run.conditions.memory, part.facts, purse)
         if (mind := ready.get(part.name)) is not None:
             minds[part.name] = mind if hasattr(mind, "play") else mind(part, terms)
-        elif part.mind.lower() == "scripted" and has_plans:
+        elif part.mind.lower() == "scripted" and not run.lacks_plan:
             minds[part.name] = Scripted(part.plan)  # one without a plan stands by
         else:
             minds[part.name] = build_mind(part.mind, part.settings, part.plan, terms)

@@ -1,5 +1,6 @@
 """What the models cost, added up from the logs, and where each budget stands."""
 
+import contextlib
 import functools
 import time
 from collections import defaultdict
@@ -10,17 +11,14 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
-from golem.core.errors import GolemError, unknown_name
-from golem.core.events import LOG_FORMAT
+from golem.core.errors import BadInput, GolemError, unknown_name
+from golem.core.events import LOG_FORMAT, RunStarted
 from golem.core.files import character_folder
+from golem.core.log import MAX_OPENING_JUNK_LINES, lines_of
 from golem.core.settings import Settings
+from golem.lab.labels import first_mind, is_free, minds_by_agent
 from golem.mind.budget import Budget, Standing, characters_with_budgets
 
-MAX_LINE_BYTES = 2**26
-READ_BYTES = 2**20
-MAX_OPENING_JUNK_LINES = 10
-"""A file that begins with more lines that are no events is no log."""
-FREE_PROVIDER = "ollama:"
 LOG_FOLDERS = ("runs", "sweeps", "attempts")
 PERIOD_FORMATS = {"day": "%Y-%m-%d", "hour": "%Y-%m-%d %H:00"}
 
@@ -73,13 +71,16 @@ def cost_report(
     report = Report(settings.data_dir)
     wanted = {name.lower() for name in names}
     logs = (log for name in LOG_FOLDERS for log in (settings.data_dir / name).rglob("*.jsonl"))
+    counted: set[int] = set()
     for path in sorted(logs):
         try:
             is_due = path.is_file() and path.stat().st_mtime >= since
-            if is_due and (note := _Run(report, wanted, since, by).read(path)):
+            if is_due and (note := _Run(report, wanted, since, by, counted).read(path)):
                 report.notes.append(f"{path} {note}")
         except OSError as error:
             report.notes.append(f"{path} cannot be read: {error.strerror}.")
+        except BadInput as error:
+            report.notes.append(str(error))
     report.accounts = dict(sorted(report.accounts.items()))
     budgeted = characters_with_budgets(settings.data_dir)
     for name in (*settings.cast, *budgeted):
@@ -132,9 +133,13 @@ class _Detailed(msgspec.Struct, gc=False):
     event: _Details
 
 
+class _Opening(msgspec.Struct, gc=False):
+    event: RunStarted
+
+
 _decode_line = msgspec.json.Decoder(_Line).decode
 _decode_details = msgspec.json.Decoder(_Detailed).decode
-_COUNTED = frozenset({"RunStarted", "ModelAnswered", "ToolCalled", "Compacted"})
+_COUNTED = frozenset({"RunStarted", "Forked", "ModelAnswered", "ToolCalled", "Compacted"})
 
 
 class _Newer(Exception):
@@ -144,20 +149,23 @@ class _Newer(Exception):
 class _Run:
     """Adds one log to the report."""
 
-    def __init__(self, report: Report, names: set[str], since: float, by: str | None) -> None:
+    def __init__(
+        self, report: Report, names: set[str], since: float, by: str | None, counted: set[int]
+    ) -> None:
+        """`counted` has a hash of each event so far, by which a copy of a log is known."""
         self._report, self._names, self._since, self._by = report, names, since, by
+        self._counted, self._opening = counted, b""
         self._mind = "unknown"
         self._deciders: dict[str, tuple[str, str]] = {}
 
     def read(self, path: Path) -> str | None:
         """Returns what was amiss with the file."""
         number, damaged, first_damaged, is_cut_off = 0, 0, 0, False
-        with path.open("rb", buffering=READ_BYTES) as file:
-            lines = iter(functools.partial(file.readline, MAX_LINE_BYTES), b"")
+        with contextlib.closing(lines_of(path)) as lines:
             for number, text in enumerate(lines, 1):
                 try:
                     line = _decode_line(text)
-                    if line.event.type in _COUNTED:
+                    if line.event.type in _COUNTED and not self._is_copy(line, number):
                         self._count(line, text)
                 except _Newer:
                     return "was written by a newer Golem, and is left out. Upgrade to read it."
@@ -174,15 +182,30 @@ class _Run:
             return "is cut off. Its last line is left out."
         return f"is damaged from line {first_damaged}. Lines left out: {damaged}."
 
+    def _is_copy(self, line: _Line, number: int) -> bool:
+        if not self._opening:
+            return False
+        mark = hash((self._opening, number, line.time))
+        is_known = mark in self._counted
+        self._counted.add(mark)
+        return is_known
+
+    def _begin(self, text: bytes) -> None:
+        if _decode_details(text).event.format > LOG_FORMAT:
+            raise _Newer
+        start = msgspec.json.decode(text, type=_Opening).event
+        self._opening, self._mind = text.strip(), first_mind(start.mind) or self._mind
+        for name, mind in minds_by_agent(start).items():
+            self._deciders[name] = "player", first_mind(mind)
+
     def _count(self, line: _Line, text: bytes) -> None:
-        kind = line.event.type
+        kind, character = line.event.type, line.character or "unknown"
         if kind == "RunStarted":
-            start = _decode_details(text).event
-            if start.format > LOG_FORMAT:
-                raise _Newer
-            self._mind = start.mind or self._mind
+            self._begin(text)
             return
-        character = line.character or "unknown"
+        if kind == "Forked":
+            self._deciders[character] = "player", _decode_details(text).event.mind
+            return
         if kind == "ModelAnswered":
             answer = _decode_details(text).event
             speaker = answer.role, answer.model or self._mind
@@ -215,7 +238,7 @@ def _add_answer(usage: Usage, answer: _Details, model: str) -> None:
     usage.cache_write_tokens += answer.cache_write_tokens
     usage.output_tokens += answer.output_tokens
     usage.turns += 1
-    usage.unpriced_turns += not answer.cost_usd and not model.startswith(FREE_PROVIDER)
+    usage.unpriced_turns += not answer.cost_usd and not is_free(model)
 
 
 @functools.lru_cache(maxsize=64)

@@ -8,6 +8,7 @@ import msgspec
 
 from golem.lab.result import Result
 from golem.lab.sweeps.attempt import error_of
+from golem.lab.sweeps.backlog import note_backlog
 from golem.lab.sweeps.ceiling import Ceiling, Share, is_paid
 from golem.lab.sweeps.grid import Grid, Key
 from golem.lab.sweeps.record import Began, Ended, Record
@@ -33,6 +34,7 @@ class Sweep:
         self._paid: deque[Key] = deque()
         self._free: deque[Key] = deque()
         self._turn: dict[Key, int] = {}
+        self._unplayed: set[Key] = set()
         self._under_way = 0
         self._deaths: Counter[Key] = Counter()
         self._refusals: Counter[str] = Counter()
@@ -58,6 +60,8 @@ class Sweep:
         for turn, key in enumerate(due):
             self._turn[key] = turn
             self._queue_of(key).append(key)
+        self._unplayed = {key for key in due if not record.has_log(key)}
+        note_backlog(record.folder, len(self._grid), len(self._unplayed))
         return superseded
 
     def results(self, on_progress: Callable[[], None]) -> Generator[Result, None, None]:
@@ -77,7 +81,7 @@ class Sweep:
         for began in self._record.unsettled():
             folder = self._record.attempts / began.attempt
             if folder.is_dir() or not began.is_remote:
-                self._record.end(ending_of(began, folder))
+                self._end(began)
 
     def _has_erred(self, key: Key) -> bool:
         return key in self._record.latest and not self._record.latest[key].is_cut
@@ -107,9 +111,16 @@ class Sweep:
         run = replace(self._grid[key], allowance_usd=share.allowance_usd)
         self._workers.start(run, self._record.attempts / began.attempt)
 
+    def _end(self, began: Began) -> Ended:
+        record = self._record
+        record.end(ended := ending_of(began, record.attempts / began.attempt))
+        if began.key in self._unplayed and record.has_log(began.key):
+            self._unplayed.remove(began.key)
+            note_backlog(record.folder, len(self._grid), len(self._unplayed))
+        return ended
+
     def _settle(self, began: Began) -> None:
-        key, ended = began.key, ending_of(began, self._record.attempts / began.attempt)
-        self._record.end(ended)
+        key, ended = began.key, self._end(began)
         self.ceiling.settle(key, ended)
         self._under_way -= 1
         self._deaths[key] += ended.result is None

@@ -67,7 +67,7 @@ def test_the_terminal_gets_80_columns_of_text(logs, shown, name, table):
 @pytest.mark.parametrize("name", [HOSTILE, "\t-2", " +3", "@x", "\uff1d1"], ids=range(5))
 def test_no_cell_is_a_formula(logs, shown, name, table):
     write_with_every_name(logs, name)
-    headings, text = shown(csv=True, table=table).split("\n", 1)
+    headings, text = shown(csv=Path("-"), table=table).split("\n", 1)
     rows = list(csv.reader(io.StringIO(text), quoting=csv.QUOTE_NONNUMERIC))
     assert {len(row) for row in rows} == {len(headings.split(","))}
     cells = [cell for row in rows for cell in row if isinstance(cell, str)]
@@ -78,9 +78,9 @@ def test_no_cell_is_a_formula(logs, shown, name, table):
 def test_negative_numbers_stay_numbers_and_empty_tables_keep_their_headings(logs, shown):
     logs.series("s", mind="instinct")
     logs.series("f")
-    shown("out.csv", csv=True, table="differences")
-    assert ",-1.0," in Path("out.csv").read_text()
-    assert shown(csv=True, table="deaths") == "task,arm,cause,deaths,runs\n"
+    shown(csv=Path("out.txt"), table="differences")
+    assert ",-1.0," in Path("out.txt").read_text()
+    assert shown(csv=Path("-"), table="deaths") == "task,arm,cause,deaths,runs\n"
 
 
 def test_json_keeps_text_exactly(logs, shown, report):
@@ -128,10 +128,10 @@ def test_no_log_is_written_over(logs, shown):
 @pytest.mark.parametrize(
     ("paths", "options", "words"),
     [
-        ((), {"csv": True, "json": True}, "both print"),
-        (("out.txt",), {"csv": True}, "must end in .csv"),
-        (("a.csv", "b.csv"), {"csv": True}, "one file"),
-        (("a.csv",), {"csv": True, "html": Path("a.csv")}, "its own file"),
+        ((), {"csv": Path("-"), "json": True}, "both print"),
+        ((), {"csv": Path("--json")}, "name is missing"),
+        ((), {"csv": Path("memory.toml")}, "an experiment"),
+        ((), {"csv": Path("a.csv"), "html": Path("a.csv")}, "its own file"),
         ((), {"table": "run"}, "Did you mean 'runs'"),
         ((), {"html": Path()}, "not a file"),
         ((), {"html": Path(".golem/runs/0001.jsonl/page.html")}, "Cannot write"),

@@ -171,6 +171,23 @@ def test_many_arms_are_compared_with_the_first(logs, report):
     assert pick(rows, "baseline", task=None, measure="success") == [("scripted (no model)",)] * 4
 
 
+def test_among_many_arms_a_minds_conditions_are_still_compared(logs, report):
+    for mind in ("instinct", MODEL):
+        for conditions in ({}, {"memory": "none"}, {"memory": "plan"}):
+            logs.write(mind=mind, conditions=conditions)
+    pairs = pick(report()["differences"], "baseline", "arm", task=None, measure="success")
+    assert pairs[5:] == [(MODEL, f"{MODEL} memory=none"), (MODEL, f"{MODEL} memory=plan")]
+    assert len(pick(report(baseline=MODEL)["differences"], task=None, measure="success")) == 5
+
+
+def test_runs_on_a_server_are_trials_of_their_own_and_never_paired(logs, report):
+    for mind in ("instinct", MODEL, MODEL):
+        logs.write(mind=mind, world="server 1.21.4")
+    found = report()
+    assert (pick(found["arms"], "trials", task=None), found["differences"]) == ([(1,), (2,)], [])
+    assert any("on a server" in note for note in found["notes"])
+
+
 def test_a_milestone_that_few_reach_has_no_half_time(logs, report):
     log, table = events.Milestone("log"), events.Milestone("table")
     logs.write(call(1, "a"), at(2, log), call(3, "b"), at(5, table), at(6, log), seconds=9)

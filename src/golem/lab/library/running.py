@@ -11,9 +11,9 @@ from pydantic import ValidationError
 from golem.core.errors import BadInput
 from golem.core.settings import load_settings
 from golem.core.validation import Checked, explain
-from golem.lab.cast import BETWEEN_MINDS
 from golem.lab.conditions import Conditions
 from golem.lab.experiment import is_experiment
+from golem.lab.labels import BETWEEN_MINDS, team_leader
 from golem.lab.library.minds import Mind, OwnMind, Play
 from golem.lab.library.plugins import load_plugins
 from golem.lab.limits import Limits
@@ -84,7 +84,7 @@ async def run_task_async(
         raise BadInput("The list of minds is empty. Give one mind, or one for each agent.")
     minds = [p if p is None or isinstance(p, str) else OwnMind(p) for p in players]
     spec = BETWEEN_MINDS.join(m.spec if isinstance(m, OwnMind) else m or "" for m in minds)
-    first = f" {spec} ".split(BETWEEN_MINDS)[0].strip()
+    first = team_leader(spec)
     settings = load_settings(
         None if config is None else Path(config), mind=first or None, seed=seed, data_dir=data_dir
     )

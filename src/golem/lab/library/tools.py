@@ -97,6 +97,7 @@ class Tools(ABC):
         _require_ticks(ticks)
         async with self._in_the_game():
             await self._clock.sleep(ticks)
+            await self._clock.lull()  # where `think` comes back: a replay cannot tell the two apart
 
     async def think(self, work: Awaitable[Answer], ticks: int | None = None) -> Answer:
         """Await work outside the game, such as a model's answer, while the world goes on.

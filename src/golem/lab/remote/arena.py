@@ -170,7 +170,6 @@ class ServerArena:
         if run.faults.active():
             warnings.append("Faults are the embedded world's, so none was injected.")
         for warning in warnings:
-            _tell(warning)
             self._record(Warned(warning))
 
     async def _join(self, name: str, connection: ConnectionSettings = DEFAULT_CONNECTION) -> Link:

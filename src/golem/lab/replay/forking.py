@@ -10,10 +10,11 @@ from golem.core.errors import BadInput, unknown_name
 from golem.core.log import Entry
 from golem.core.settings import Settings
 from golem.fleet.minds import build_mind, check_models
-from golem.lab.cast import BETWEEN_MINDS, Part
+from golem.lab.cast import Part
+from golem.lab.labels import BEFORE_FORK, BETWEEN_MINDS, first_mind
 from golem.lab.replay.decisions import decisions_in
-from golem.lab.replay.recording import BEFORE_FORK, Recording, first_mind
-from golem.lab.replay.replaying import Replayed, Rerun, furthest, run_of, without_roles
+from golem.lab.replay.recording import Recording
+from golem.lab.replay.replaying import Replayed, Rerun, run_of, without_roles
 from golem.lab.replay.tape import Tape
 from golem.lab.run import Run
 from golem.mind.base import Mind
@@ -31,9 +32,9 @@ class Fork:
 
 class _Forking(Rerun):
     def __init__(
-        self, recording: Recording, agent: str, fork: events.Forked, thinks: bool, goes_on: bool
+        self, recording: Recording, agent: str, fork: events.Forked, goes_on: bool
     ) -> None:
-        super().__init__(recording, thinks)
+        super().__init__(recording)
         self.is_reached = False
         self._agent, self._fork, self._goes_on = agent, fork, goes_on
         self._kept = [f for f in recording.forks(agent) if f.after < fork.after]
@@ -78,18 +79,12 @@ async def fork(
     agent = _agent(run.names, wanted.agent)
     _check_decision(recording, agent, wanted.after)
     change = events.Forked(wanted.mind.strip(), wanted.after)
-    rehearsal = _Forking(recording, agent, change, thinks=True, goes_on=False)
+    rehearsal = _Forking(recording, agent, change, goes_on=False)
     await _check_minds(run.cast, agent, rehearsal)
     run = dataclasses.replace(run, mind=BETWEEN_MINDS.join(map(rehearsal.label, run.cast)))
-    troubles = []
-    for thinks in recording.manners:
-        rehearsal = _Forking(recording, agent, change, thinks, goes_on=False)
-        if not (trouble := await _rehearse(run, rehearsal)):
-            break
-        troubles.append(trouble)
-    else:
-        return furthest(troubles)
-    rerun = _Forking(recording, agent, change, thinks, goes_on=True)
+    if trouble := await _rehearse(run, rehearsal):
+        return trouble
+    rerun = _Forking(recording, agent, change, goes_on=True)
     result = await rerun.play(rerun.carry_out(run, rerun.mind))
     message = f"{change.mind} took over at {agent}'s decision {wanted.after + 1}."
     return Replayed(result or rerun.so_far(), "forked", message)

@@ -7,16 +7,19 @@ from collections.abc import Sequence
 
 from golem.core import events
 from golem.core.log import Entry
+from golem.lab.dossier import OUT_OF_DECISIONS
 from golem.tools.toolbox import CUT_SHORT, Toolbox
 
 
-class Recital:
-    def __init__(self, entries: Sequence[Entry], thinks: bool, overstepped: bool) -> None:
-        """A mind that `thinks` between two calls comes back late in a tick, one that waits early.
+def _is_act(event: events.Event) -> bool:
+    if isinstance(event, events.BudgetReached):  # a call too many leaves no other trace
+        return event.reason.startswith(OUT_OF_DECISIONS)
+    return isinstance(event, events.ToolCalled | events.Thought)
 
-        `overstepped`: a call more, which no log holds, met the run's limit on decisions.
-        """
-        self._entries, self._thinks, self._overstepped = entries, thinks, overstepped
+
+class Recital:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = entries
         self._ends: dict[int, int] = {}
         """For each call's place among the entries, that of its outcome."""
         under_way: dict[str, list[int]] = defaultdict(list)
@@ -28,28 +31,26 @@ class Recital:
 
     async def play(self, tools: Toolbox) -> None:
         body = tools.actor.body
-        kinds = (events.ToolCalled, events.Thought)
-        acts = [n for n, entry in enumerate(self._entries) if isinstance(entry.event, kinds)]
+        acts = [n for n, entry in enumerate(self._entries) if _is_act(entry.event)]
         async with asyncio.TaskGroup() as beside:
             for place, following in zip(acts, [*acts[1:], None], strict=False):
                 entry = self._entries[place]
                 if (ticks := self._begins(place) - body.clock.tick) > 0:
                     await body.clock.sleep(ticks)
-                    if self._thinks:
-                        await body.clock.lull()
+                    await body.clock.lull()
                 if isinstance(entry.event, events.Thought):
                     body.record(entry.event)
+                elif isinstance(entry.event, events.BudgetReached):
+                    await tools.call("wait", {})  # any call will do: it is refused unread
                 elif following is not None and self._overlap(place, following):
                     beside.create_task(self._call(tools, place))
                 else:
                     await self._call(tools, place)
-        if self._overstepped:
-            await tools.call("wait", {})
 
     def _begins(self, place: int) -> int:
         """A call is recorded a tick after it is made."""
         entry = self._entries[place]
-        return entry.tick - isinstance(entry.event, events.ToolCalled)
+        return entry.tick - (not isinstance(entry.event, events.Thought))
 
     def _overlap(self, place: int, following: int) -> bool:
         end = self._ends.get(place)

@@ -6,22 +6,15 @@ from pathlib import Path
 from typing import Self
 
 from golem.core import events
-from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import BadInput
 from golem.core.log import Entry, LogLine, read_lines
-from golem.lab.cast import BETWEEN_MINDS
+from golem.lab.labels import BETWEEN_MINDS, first_mind
 from golem.lab.result import Result
 from golem.mind.model import is_model
 
 INTERRUPTED = "Interrupted."
 CRASHED = "A crash"
 CUT_OFF = "The log is cut off."
-BEFORE_FORK = " -> "
-
-
-def first_mind(label: str) -> str:
-    """A fork's mind is named as in "instinct -> ollama:qwen3 after 2"."""
-    return label.partition(BEFORE_FORK)[0].strip()
 
 
 def is_ours(spec: str) -> bool:
@@ -92,11 +85,6 @@ class Recording:
         return self.start.task is not None and not all(map(is_ours, minds))
 
     @property
-    def manners(self) -> tuple[bool, ...]:
-        """The log does not say whether a user's mind thought or waited, so both are tried."""
-        return (True, False) if self.has_own_mind else (True,)
-
-    @property
     def first_edit(self) -> LogLine | None:
         return next((line for line in self.lines if line.is_edited), None)
 
@@ -142,15 +130,7 @@ class Recording:
 
     def result(self, lines: int | None = None) -> Result:
         """As the log tells it, up to so many lines."""
-        start = self.start
-        result = Result(start.task or "", start.seed or 0, start.mind, reason=CUT_OFF)
-        result.conditions = start.conditions
-        entries, began = self.entries[:lines] or self.entries[:1], None
-        for entry in entries:
-            result.read(entry)
-            if began is None and isinstance(entry.event, events.GoalSet):
-                began = entry.tick if start.task is not None else 0
-        result.game_seconds = (entries[-1].tick - (began or 0)) / TICKS_PER_SECOND
-        result.deaths = sum(isinstance(entry.event, events.Perished) for entry in entries)
+        result = Result.of(self.start, self.entries[:lines] or self.entries[:1])
         result.digest, result.log = self.ending.digest if self.ending else "", str(self.path)
+        result.reason = result.reason or CUT_OFF
         return result

@@ -2,10 +2,9 @@
 
 import asyncio
 import itertools
-import math
 import tempfile
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -16,10 +15,10 @@ from golem.core.log import Entry
 from golem.core.settings import Settings
 from golem.fleet.minds import build_mind
 from golem.lab.cast import Part
+from golem.lab.labels import first_mind
 from golem.lab.replay.comparison import Comparison, Divergence
-from golem.lab.replay.decisions import decisions_in
 from golem.lab.replay.recital import Recital
-from golem.lab.replay.recording import Recording, first_mind, is_ours
+from golem.lab.replay.recording import Recording, is_ours
 from golem.lab.replay.relay import Relay
 from golem.lab.replay.stays import stay_again
 from golem.lab.replay.tape import Tape
@@ -29,8 +28,6 @@ from golem.mind.base import Mind
 from golem.mind.model import is_model, model_mind
 from golem.mind.scripted import Scripted
 from golem.mind.terms import Terms
-
-DECISIONS = "limit on decisions"
 
 Verdict = Literal["same", "partial", "diverged", "impossible", "forked"]
 
@@ -46,8 +43,8 @@ class Replayed:
 class Rerun:
     """One playing of a recording, which stops itself where the comparison ends."""
 
-    def __init__(self, recording: Recording, thinks: bool) -> None:
-        self.recording, self._thinks = recording, thinks
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
         self.comparison = Comparison(recording.repeatable, self._stop, self._run_out)
         self.digest = ""
         self._playing: asyncio.Future[Result] | None = None
@@ -82,10 +79,7 @@ class Rerun:
                 settings = without_roles(part.settings) if relay.has_changed else part.settings
                 return model_mind(spec, settings, terms, tape)
             if not is_ours(spec):
-                entries, ending = self.recording.before_fork(part.name), self.recording.ending
-                is_spent = len(decisions_in(entries)) >= part.decisions
-                overstepped = is_spent and bool(ending and DECISIONS in ending.reason)
-                return Recital(entries, self._thinks, overstepped)
+                return Recital(self.recording.before_fork(part.name))
             is_scripted = spec.lower() == "scripted"
             return Scripted(part.plan) if is_scripted else build_mind(spec, part.settings)
 
@@ -151,23 +145,15 @@ async def replay(recording: Recording, save: Path | None = None) -> Replayed:
     if obstacle := recording.obstacle:
         message = f"This run cannot be replayed: {obstacle}. --step shows its decisions."
         return Replayed(recording.result(), "impossible", message)
-    started, tries = time.monotonic(), []
-    for thinks in recording.manners:
-        tries.append(await _replay(recording, save, thinks))
-        if not tries[-1].divergence:
-            break
-    replayed = furthest(tries)
+    started = time.monotonic()
+    replayed = await _replay(recording, save)
     replayed.result.log = str(recording.path)
     replayed.result.wall_seconds = round(time.monotonic() - started, 2)
     return replayed
 
 
-def furthest(tries: Iterable[Replayed]) -> Replayed:
-    return max(tries, key=lambda one: one.divergence.line if one.divergence else math.inf)
-
-
-async def _replay(recording: Recording, save: Path | None, thinks: bool) -> Replayed:
-    rerun = Rerun(recording, thinks)
+async def _replay(recording: Recording, save: Path | None) -> Replayed:
+    rerun = Rerun(recording)
 
     def mind(part: Part, terms: Terms) -> Mind:
         return rerun.relay(part, terms, Tape(recording.of(part.name)), recording.forks(part.name))

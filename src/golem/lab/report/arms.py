@@ -1,23 +1,21 @@
 """Which runs are alike, and what to call them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
 from golem.core.errors import BadInput, quoted
+from golem.lab.labels import JOINTS
 from golem.lab.report.record import JUDGED, Record
 from golem.lab.report.wording import counted, plain, shortened
 
 MODELLESS = ("instinct", "scripted")
 NO_MODEL = " (no model)"
-_BETWEEN_MINDS = re.compile(r"( \+ | -> | after \d+)")
-"""Of a team, and of a fork such as "instinct -> ollama:qwen3 after 2"."""
 MAX_LABEL_CHARACTERS = 300
 MAX_LABELS_OFFERED = 20
 
 
 def has_model(mind: str) -> bool:
-    return not all(map(_is_modelless, filter(None, _BETWEEN_MINDS.split(mind)[::2])))
+    return not all(map(_is_modelless, filter(None, JOINTS.split(mind)[::2])))
 
 
 def sort_into_arms(records: Sequence[Record]) -> list[str]:
@@ -57,7 +55,7 @@ def _is_modelless(spec: str) -> bool:
 
 
 def _label(mind: str, traits: Sequence[tuple[str, str]]) -> str:
-    team = "".join(part + NO_MODEL * _is_modelless(part) for part in _BETWEEN_MINDS.split(mind))
+    team = "".join(part + NO_MODEL * _is_modelless(part) for part in JOINTS.split(mind))
     words = [team, *(f"{name}={value}" for name, value in traits)]
     return shortened(" ".join(words), MAX_LABEL_CHARACTERS)
 

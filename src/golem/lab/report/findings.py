@@ -15,6 +15,9 @@ from golem.lab.report.wording import counted, dollars
 MAX_ARMS_ALL_PAIRED = 4
 """More would make so many pairs that correcting for them would drown every difference."""
 
+Pair = tuple[str, str]
+"""A baseline, and the arm that is compared with it."""
+
 
 @dataclass
 class Section:
@@ -68,31 +71,40 @@ def analyse(records: Sequence[Record], notes: Sequence[str], baseline: str | Non
     # Minds with no model come first, as the natural baseline.
     order = {r.arm: (has_model(r.mind), r.mind, len(r.conditions), r.arm) for r in records}
     arms = sorted(order, key=order.__getitem__)
-    if baseline is not None:
-        baseline = arm_named(baseline, arms)
-    elif len(arms) > MAX_ARMS_ALL_PAIRED:
-        baseline = arms[0]
-        sorting_notes.append(f"Each arm is compared with {baseline}. --baseline chooses another.")
+    named = None if baseline is None else arm_named(baseline, arms)
+    baseline = named or (arms[0] if len(arms) > MAX_ARMS_ALL_PAIRED else None)
     arms.sort(key=lambda arm: arm != baseline)
+    pairs = [(baseline, a) for a in arms[1:]] if baseline else [*itertools.combinations(arms, 2)]
+    if baseline and not named:
+        own = [pair for pair in _within_minds(arms, records) if pair[0] != baseline]
+        pairs += own
+        also = ", and with the first arm of its own mind" if own else ""
+        sorting_notes.append(
+            f"Each arm is compared with {baseline}{also}. --baseline chooses another."
+        )
     place = {arm: number for number, arm in enumerate(arms)}
     records = sorted(records, key=lambda r: (r.task, place[r.arm], r.seed or 0, r.log))
     by_task = itertools.groupby(records, lambda record: record.task)
-    tasks = [_section(task, list(own), baseline) for task, own in by_task]
-    overall = _section(None, sorted(records, key=lambda record: place[record.arm]), baseline)
+    tasks = [_section(task, list(own), pairs) for task, own in by_task]
+    overall = _section(None, sorted(records, key=lambda record: place[record.arm]), pairs)
     for sections, measure in itertools.product(([overall], tasks), MEASURES):
         judge([row for each in sections for row in each.differences if row.measure == measure])
     cautions = [*sorting_notes, *_cautions(overall, records), *_seedless(tasks), *notes]
     return Findings(records, arms, baseline, overall, tasks, cautions)
 
 
-def _section(task: str | None, records: Sequence[Record], baseline: str | None) -> Section:
+def _within_minds(arms: Sequence[str], records: Sequence[Record]) -> list[Pair]:
+    """These show what a condition does to one mind."""
+    minds = {record.arm: record.mind for record in records}
+    firsts = {minds[arm]: arm for arm in reversed(arms)}
+    return [(first, arm) for arm in arms if (first := firsts[minds[arm]]) != arm]
+
+
+def _section(task: str | None, records: Sequence[Record], pairs: Sequence[Pair]) -> Section:
     by_arm = {arm: list(own) for arm, own in itertools.groupby(records, lambda r: r.arm)}
     trials = {arm: measures.trials_of(own) for arm, own in by_arm.items()}
     runs = {arm: [r for r in own if r.counts] for arm, own in by_arm.items() if trials[arm]}
-    if baseline is None:
-        pairs = list(itertools.combinations(runs, 2))
-    else:
-        pairs = [(baseline, arm) for arm in runs if arm != baseline and baseline in runs]
+    pairs = [(base, arm) for base, arm in pairs if base in runs and arm in runs]
     section = Section(
         task,
         records,
@@ -119,6 +131,8 @@ def _cautions(overall: Section, records: Sequence[Record]) -> Iterator[str]:
         )
     elif len(overall.runs) > 1 and not overall.differences:
         yield "No paired differences: the arms compared share no task and seed."
+    if any(record.seed is None for record in records):
+        yield "Runs on a server have no seed: each is a trial of its own, and none is paired."
     errors: dict[str, list[Record]] = defaultdict(list)
     for record in records:
         if record.status == ERROR:

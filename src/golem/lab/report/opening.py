@@ -27,7 +27,7 @@ def record_of(log: Path, task: str, start: RunStarted) -> Record:
     return Record(
         log,
         shortened(task, MAX_TASK_CHARACTERS),
-        start.seed,
+        None if start.world.startswith("server") else start.seed,
         start.mind,
         conditions=dict(_flat(start.conditions)),
         circumstances=settings

@@ -13,11 +13,12 @@ import msgspec
 
 from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND
+from golem.core.log import MAX_OPENING_JUNK_LINES
 from golem.core.outcome import Outcome, is_false_claim
+from golem.lab.labels import is_free
 from golem.lab.report.opening import record_of
 from golem.lab.report.record import ERROR, INCOMPLETE, JUDGED, SUCCESS, Reached, Record
 from golem.lab.report.wording import counted, shortened
-from golem.lab.spending import FREE_PROVIDER, MAX_OPENING_JUNK_LINES
 
 MAX_WORDS_CHARACTERS = 400
 MAX_NAME_CHARACTERS = 100
@@ -206,9 +207,8 @@ class _Run:
     def _answered(self, answer: events.ModelAnswered) -> None:
         record, self._has_answered = self.record, True
         record.cost_usd += _amount(answer.cost_usd)
-        is_local = (answer.model or record.mind).startswith(FREE_PROVIDER)
-        is_free = is_local or answer.inherited_usd is not None
-        self._conduct.unpriced_answers += not answer.cost_usd and not is_free
+        is_gratis = is_free(answer.model or record.mind) or answer.inherited_usd is not None
+        self._conduct.unpriced_answers += not answer.cost_usd and not is_gratis
         calls = (f"{call.tool}({call.arguments})" for call in answer.calls)
         if answer.role in ("player", "planner") and (words := " ".join([answer.text, *calls])):
             record.last_words = shortened(words.strip(), MAX_WORDS_CHARACTERS)

@@ -43,6 +43,7 @@ class Record:
     task: str
     """With its version, once the report has found several."""
     seed: int | None
+    """None on a server, whose world no seed of ours makes. Such a run is a trial of its own."""
     mind: str
     conditions: dict[str, str] = field(default_factory=dict)
     circumstances: dict[str, str] = field(default_factory=dict)

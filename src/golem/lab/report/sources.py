@@ -1,28 +1,23 @@
 """From what the user named to the records of its runs."""
 
-import codecs
-import functools
-import io
+import contextlib
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
 
 from golem.core.errors import BadInput, quoted, unknown_name
+from golem.core.log import MAX_OPENING_JUNK_LINES, lines_of
 from golem.lab.report.reading import UNREADABLE, LeftOut, NoTask, read_run
 from golem.lab.report.record import Record
 from golem.lab.report.wording import counted
-from golem.lab.spending import MAX_LINE_BYTES, MAX_OPENING_JUNK_LINES
+from golem.lab.sweeps.backlog import BACKLOG_FILE, backlog_of
 
 MAX_FILES = 1_000_000
 """Of any kind, in the folders that are searched."""
-
-
-class NoSuchSource(BadInput):
-    pass
 
 
 @dataclass
@@ -56,6 +51,8 @@ def gather(paths: Sequence[Path], data_dir: Path) -> Gathered:
 
 
 def _located(path: Path, sweeps: Path) -> Path:
+    if path.suffix.lower() == ".toml" and os.path.isfile(path):  # noqa: PTH113
+        return _sweep_of(path, sweeps)
     if os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
         return path
     known = [folder.name for folder in sweeps.glob("*") if folder.is_dir()]
@@ -66,7 +63,21 @@ def _located(path: Path, sweeps: Path) -> Path:
     if (name := folder_name(str(path))) in known:
         return sweeps / name
     hint = f" {unknown_name('sweep', str(path), known)}" if known and not path.parent.name else ""
-    raise NoSuchSource(f"There is no file or folder {quoted(str(path))}, nor such a sweep.{hint}")
+    raise BadInput(f"There is no file or folder {quoted(str(path))}, nor such a sweep.{hint}")
+
+
+def _sweep_of(experiment: Path, sweeps: Path) -> Path:
+    from golem.lab.experiment import is_experiment, name_of
+    from golem.lab.sweeps.opening import folder_name
+
+    if not is_experiment(experiment):
+        raise BadInput(f"{experiment} is no experiment. Name one, or logs, or a sweep's folder.")
+    if not (folder := sweeps / folder_name(name_of(experiment))).is_dir():
+        raise BadInput(
+            f"{experiment} has no runs in {sweeps}. "
+            "Run it with `golem eval`, or give the right --data-dir."
+        )
+    return folder
 
 
 def _files_in(folder: Path, notes: list[str]) -> list[Path]:
@@ -79,6 +90,11 @@ def _files_in(folder: Path, notes: list[str]) -> list[Path]:
         if (seen := seen + len(folders) + len(names)) > MAX_FILES:
             raise BadInput(f"{folder} holds over {MAX_FILES:,} files. Name a smaller folder.")
         files += (Path(parent, name) for name in names if name.endswith(".jsonl"))
+        if BACKLOG_FILE in names and (backlog := backlog_of(Path(parent))):
+            notes.append(
+                f"The sweep {Path(parent).resolve().name} is unfinished: this report lacks "
+                f"{backlog.unplayed:,} of its {counted(backlog.runs, 'run')}."
+            )
     return sorted(filter(Path.is_file, files))
 
 
@@ -87,8 +103,7 @@ def _read(path: Path, found: Gathered, may_list: bool = True) -> None:
         return
     found.files.add(real)
     try:
-        with path.open("rb") as file:
-            lines = _lines(file)
+        with contextlib.closing(lines_of(path)) as lines:
             opening = list(itertools.islice(lines, MAX_OPENING_JUNK_LINES))
             if may_list and any(map(_result_in, opening)):
                 _follow(path, itertools.chain(opening, lines), found)
@@ -98,21 +113,12 @@ def _read(path: Path, found: Gathered, may_list: bool = True) -> None:
         found.taskless += 1
     except LeftOut as why:
         found.notes.append(f"{path} {why}")
-    except OSError as error:
-        found.notes.append(f"{path} cannot be read: {error.strerror}.")
+    except BadInput as error:
+        found.notes.append(str(error))
     else:
         found.records.append(record)
         if trouble:
             found.notes.append(f"{path} {trouble}")
-
-
-def _lines(file: io.BufferedReader) -> Iterator[bytes]:
-    """Windows PowerShell's `>` writes UTF-16, and editors add a mark to UTF-8."""
-    lines: Iterator[bytes] = iter(functools.partial(file.readline, MAX_LINE_BYTES), b"")
-    if file.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = io.TextIOWrapper(file, "utf-16", errors="replace")
-        lines = map(str.encode, iter(functools.partial(text.readline, MAX_LINE_BYTES), ""))
-    return (line.removeprefix(codecs.BOM_UTF8) for line in lines)
 
 
 def _result_in(line: bytes) -> _ResultLine | None:

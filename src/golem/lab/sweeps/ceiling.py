@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from golem.core.settings.roles import ROLES
 from golem.core.tables.budget import UNLIMITED
+from golem.lab.labels import is_free
 from golem.lab.run import Run
-from golem.lab.spending import FREE_PROVIDER
 from golem.lab.sweeps.grid import Key, specs_of
 from golem.lab.sweeps.record import Began, Ended
 from golem.mind.budget import USD_DIGITS
@@ -22,7 +22,7 @@ BLIND_MARGIN = 0.1
 def is_paid(run: Run) -> bool:
     players = [spec for spec in specs_of(run) if is_model(spec)]
     others = [getattr(run.settings.model, role) for role in ROLES[1:]] if players else []
-    return any(spec and not spec.lower().startswith(FREE_PROVIDER) for spec in players + others)
+    return any(spec and not is_free(spec) for spec in players + others)
 
 
 def most_usd(run: Run) -> float:

@@ -103,6 +103,13 @@ def samples(grid: Grid) -> list[Run]:
     return list({(key.task_hash, key.mind): run for key, run in grid.items()}.values())
 
 
+def planless(grid: Grid) -> set[Key]:
+    """The runs in which `scripted` would have nothing to play."""
+    kinds = {(key.task_hash, key.mind): run for key, run in grid.items()}
+    lacking = {kind for kind, run in kinds.items() if run.lacks_plan}
+    return {key for key in grid if (key.task_hash, key.mind) in lacking}
+
+
 def specs_of(run: Run) -> list[str]:
     """The mind of each agent."""
     return minds_of(run.task, run.mind, run.settings)

@@ -80,8 +80,13 @@ class Record:
         ended = self.latest.get(key)
         if not (ended and ended.result) or ended.result.status == "error":
             return None
-        is_logged = any((place / ended.result.log).is_file() for place in self._places(ended))
-        return self.shown(ended.result) if is_logged else None
+        return self.shown(ended.result) if self.has_log(key) else None
+
+    def has_log(self, key: Key) -> bool:
+        ended = self.latest.get(key)
+        if not (ended and ended.result):
+            return False
+        return any((place / ended.result.log).is_file() for place in self._places(ended))
 
     def shown(self, result: Result) -> Result:
         return msgspec.structs.replace(result, log=result.log and str(self.folder / result.log))

@@ -1,6 +1,5 @@
 """What an attempt came to, and what it cost, read from the folder that it left."""
 
-import itertools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -8,11 +7,9 @@ from typing import Literal
 import msgspec
 
 from golem.core import events
-from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import GolemError
 from golem.core.log import read_log
-from golem.lab.cast import BETWEEN_MINDS
-from golem.lab.result import AgentResult, Result
+from golem.lab.result import Result
 from golem.lab.sweeps.attempt import log_in, result_in
 from golem.lab.sweeps.processes import wait_until_left
 from golem.lab.sweeps.record import Began, Ended
@@ -97,24 +94,6 @@ def _bill_of(log: Path | None) -> _Bill | None:
 def _result_from(log: Path) -> Result:
     """For a process that died between a run's last event and writing down its result."""
     entries = list(read_log(log))
-    start, end = entries[0].event, entries[-1].event
-    assert isinstance(start, events.RunStarted) and isinstance(end, events.RunEnded)
-    agents = (start.recipe or {}).get("task", {}).get("agents", [])
-    minds = itertools.cycle(start.mind.split(BETWEEN_MINDS))
-    result = Result(
-        start.task or "",
-        start.seed or 0,
-        start.mind,
-        wall_seconds=round(entries[-1].time - entries[0].time, 2),
-        digest=end.digest,
-        conditions=start.conditions,
-        agents=[AgentResult(agent["name"], next(minds)) for agent in agents],
-    )
-    first_ticks: dict[type, int] = {}
-    for entry in entries:
-        result.read(entry)
-        first_ticks.setdefault(type(entry.event), entry.tick)
-        result.deaths += isinstance(entry.event, events.Perished)
-    ticks = first_ticks.get(events.Scored, entries[-1].tick) - first_ticks.get(events.GoalSet, 0)
-    result.game_seconds = ticks / TICKS_PER_SECOND
-    return result
+    start = entries[0].event
+    assert isinstance(start, events.RunStarted)
+    return Result.of(start, entries)
