@@ -1,7 +1,9 @@
 """What every ability is handed."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from golem.ability.counsel import Counsel
 from golem.ability.goal import Ending, Goal
@@ -9,17 +11,20 @@ from golem.ability.mandate import Mandate
 from golem.ability.ranks import Roster
 from golem.ability.recollection import Recollection
 from golem.ability.registry import Ability
+from golem.ability.rehearsal import Rehearser
 from golem.body.body import Body
 from golem.core.clock import TICKS_PER_MINUTE
-from golem.core.events import GoalEnded, GoalSet, Progressed
+from golem.core.events import Event, GoalEnded, GoalSet, Heard, Progressed
 from golem.core.tables.perception import PerceptionSettings
 from golem.core.tables.reflexes import ReflexSettings
 from golem.core.tables.screenshot import ScreenshotSettings
+from golem.core.tables.shem import ShemSettings
 from golem.game.geometry import BLOCK_REACH, Cell
 
 AVOID_TICKS = 3 * TICKS_PER_MINUTE
 MAX_PICTURES = 2
 MAX_TRAIL = 128
+MAX_HEARD = 100
 
 
 @dataclass
@@ -44,14 +49,34 @@ class Actor:
     """Of the call that began last, so an ability reads it before it waits."""
     counsel: Counsel | None = None
     memory: Recollection | None = None
+    rehearser: Rehearser | None = None
+    workspace: Path | None = None
+    """Its own scripts are in `shem/` there. Without one they last as long as the process."""
+    shem: ShemSettings = field(default_factory=ShemSettings)
+    own_reflexes: dict[str, bool] = field(default_factory=dict)
+    """Those written in Shem, and whether each is on."""
+    mates: list[Body] = field(default_factory=list)
+    """The characters of this run or process. It may be among them."""
+    heard: deque[Heard] = field(default_factory=lambda: deque(maxlen=MAX_HEARD))
+    background: dict[str, Callable[[], None]] = field(default_factory=dict)
+    """The scripts that run in the background, and how to stop each."""
     working: Ability | None = None
     """The tool that drives the body now."""
+    step: Ability | None = None
+    """The action of a script that drives the body now."""
     told_to_stop: bool = False
     charged_tick: int = 0
     """When its next blow will have full force."""
     out_of_reach: dict[int, int] = field(default_factory=dict)
     """Mobs that it could not get at, and until when it leaves them be."""
     _avoided_until: dict[Cell, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.body.listeners.append(self._overhear)
+
+    def _overhear(self, event: Event) -> None:
+        if isinstance(event, Heard) and event.sender:
+            self.heard.append(event)
 
     @property
     def open_goal(self) -> Goal | None:
@@ -70,9 +95,10 @@ class Actor:
         self.body.record(Progressed(message))
 
     def has_reflex(self, name: str) -> bool:
-        return getattr(self.reflexes, name) and not (
-            self.working and name in self.working.overrules
-        )
+        if name in self.own_reflexes:
+            return self.reflexes.scripted and self.own_reflexes[name]
+        driver = self.step or self.working
+        return getattr(self.reflexes, name, False) and not (driver and name in driver.overrules)
 
     def avoid(self, *cells: Cell) -> None:
         """Pass these blocks over for a while: they were out of reach, or of no use."""

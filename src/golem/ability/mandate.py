@@ -15,10 +15,18 @@ PRECIOUS = re.compile(
     r"|\w+_ore|\w*shulker_box|\w*anvil|ancient_debris|beacon|conduit|enchanting_table|dragon_egg"
 )
 NOT_FOR_STRANGERS = {
-    "change what I do": ("cancel_task", "finish", "give_up", "set_reflex", "set_verbosity"),
+    "change what I do": (
+        "cancel_task",
+        "finish",
+        "give_up",
+        "set_reflex",
+        "set_verbosity",
+        "shem_cancel",
+    ),
     "use my items up": (*PLACING, "interact_with_entity", "organize_inventory"),
     "change my notes": (
         "remember_place",
+        "shem_save",
         "update_inventory_notes",
         "update_world_knowledge",
         "write_journal",

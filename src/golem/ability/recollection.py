@@ -22,4 +22,7 @@ class Recollection(Protocol):
     def remember_place(self, name: str, position: Cell | None) -> str:
         """In the present dimension. Without a position the place is forgotten."""
 
+    def places(self) -> dict[str, Cell]:
+        """The named ones of the present dimension."""
+
     def recall(self, query: str) -> str: ...

@@ -40,11 +40,16 @@ class Ability:
     overrules: tuple[str, ...] = ()
     """Reflexes that would work against it, and are off while it runs."""
     hands_free: bool = False
+    conducts: bool = False
+    """It is handed the toolbox in place of the actor, and keeps its own deadline."""
 
     @property
     def drives(self) -> bool:
         """Whether it takes the body, which only one ability at a time can."""
         return self.tier is not Tier.READ and not self.hands_free
+
+    def takes_body(self, arguments: Mapping[str, Any]) -> bool:
+        return self.drives and not (self.conducts and arguments.get("background"))
 
     @property
     def name(self) -> str:
@@ -89,7 +94,7 @@ ABILITIES: dict[str, Ability] = {}
 
 
 def ability(
-    tier: Tier, overrules: tuple[str, ...] = (), hands_free: bool = False
+    tier: Tier, overrules: tuple[str, ...] = (), hands_free: bool = False, conducts: bool = False
 ) -> Callable[[Function], Function]:
     """Register `async def name(actor, ...) -> str`.
 
@@ -97,7 +102,7 @@ def ability(
     """
 
     def register(function: Function) -> Function:
-        ABILITIES[function.__name__] = Ability(function, tier, overrules, hands_free)
+        ABILITIES[function.__name__] = Ability(function, tier, overrules, hands_free, conducts)
         return function
 
     return register

@@ -5,11 +5,12 @@ import contextlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from golem.body.company import Company
 from golem.body.foresight import Foresight
+from golem.body.inventory import Window
 from golem.body.kicks import explained
 from golem.body.mirror import Mirror
 from golem.body.permissions import Permissions
@@ -34,6 +35,7 @@ ARRIVAL_TICKS = 60 * TICKS_PER_SECOND
 SURROUNDINGS_TICKS = 5 * TICKS_PER_SECOND
 SURROUNDINGS_COLUMNS = 3
 RESPAWN_TRIES = 10
+MAX_WINDOWS_REMEMBERED = 256
 HEADWAY_BLOCKS = 0.6
 FEET_SLACK = 0.2
 """Feet on a path, on farmland or on a chest count as being in the cell above it."""
@@ -54,6 +56,14 @@ class Realm:
     permissions: Permissions
     stalemates: Stalemates
     death_site: Cell | None = None
+    windows: dict[Cell, Window] = field(default_factory=dict)
+    """The blocks that it has opened, each as it last saw the inside. The latest is last."""
+
+    def note_window(self, cell: Cell, window: Window) -> None:
+        self.windows.pop(cell, None)
+        self.windows[cell] = window
+        if len(self.windows) > MAX_WINDOWS_REMEMBERED:
+            del self.windows[next(iter(self.windows))]
 
 
 class Body:
@@ -70,6 +80,8 @@ class Body:
         self.clock = clock
         self.listeners: list[Callable[[events.Event], None]] = []
         """Each is given every event, after the recorder."""
+        self.watchers: list[Callable[[updates.Update], None]] = []
+        """Each is given every update, before the mirror."""
         self._recorder = record
         self.sight: Sight = sight
         self.mirror = Mirror(sight)
@@ -101,7 +113,7 @@ class Body:
         self._lives: dict[asyncio.Timeout, Failure | None] = {}
         clock.on_tick(self._tick)
         self.speech = Speech(
-            clock, lambda line: self.send(inputs.Chat(line)), self.record, lambda: self.mirror.ready
+            clock, lambda line: self.send(line), self.record, lambda: self.mirror.ready
         )
 
     @property
@@ -314,6 +326,8 @@ class Body:
         for update in self._link.receive():
             before = self.mirror.spawned
             self._notice(update)
+            for watcher in self.watchers:
+                watcher(update)
             self.mirror.apply(update)
             if self.mirror.spawned is not before:
                 self._change_dimension(before)

@@ -32,6 +32,8 @@ class Mirror:
         self.entities = Entities()
         self.players: dict[str, str] = {}
         self.effects: dict[str, int] = {}
+        self.effect_ends: dict[str, int | None] = {}
+        """The tick on which each runs out. None for an endless one."""
         self.spawned = updates.Spawned(entity=-1, uuid="")
         self.moved = updates.Moved((0.0, 0.0, 0.0), (0.0, 0.0, 0.0), on_ground=False)
         self.vitals = updates.VitalsChanged(health=20, food=20, saturation=5)
@@ -41,6 +43,7 @@ class Mirror:
         self.vehicle: int | None = None
         self.weather = "clear"
         self.air_ticks = FULL_AIR_TICKS
+        self.experience_level = 0
         self.acknowledged = 0
         self.block_changes = 0
         self.lava_spreads: deque[tuple[int, Cell]] = deque(maxlen=MAX_LAVA_SPREADS)
@@ -101,10 +104,13 @@ class Mirror:
                 self.dead = self.dead or health <= 0
             case updates.AirChanged(ticks):
                 self.air_ticks = ticks
+            case updates.ExperienceChanged(level):
+                self.experience_level = level
             case updates.EffectChanged(effect, 0):
                 self.effects.pop(effect, None)
-            case updates.EffectChanged(effect, level):
+            case updates.EffectChanged(effect, level, ticks):
                 self.effects[effect] = level
+                self.effect_ends[effect] = None if ticks < 0 else self.tick + ticks
             case updates.Died():
                 self.dead = True
 

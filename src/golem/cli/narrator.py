@@ -66,6 +66,9 @@ def _of_the_mind(event: events.Event) -> tuple[str, str] | None:
             return f"  {outcome.status}: {outcome.message}", STATUS_STYLES.get(
                 outcome.status, "red"
             )
+        case events.ScriptEnded(run, script, outcome):
+            words = f"  run {run} ({script}) {outcome.status}: {outcome.message}"
+            return words, STATUS_STYLES.get(outcome.status, "red")
     return None
 
 
@@ -75,6 +78,8 @@ def _of_the_partner(event: events.Event) -> tuple[str, str] | None:
             return f"has a goal{f' from {by}' if by else ''}: {goal}", "bold"
         case events.Said(text):
             return f"says: {text}", "bold magenta"
+        case events.Whispered(to, text):
+            return f"whispers to {to}: {text}", "bold magenta"
         case events.Told(text):
             return f"is told: {text}", "magenta"
         case events.StateChanged(state, by):

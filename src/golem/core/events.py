@@ -205,6 +205,14 @@ class ToolFinished(_Event, frozen=True):
     outcome: Outcome
 
 
+class ScriptEnded(_Event, frozen=True):
+    """A run in the background, whose call returned when it began."""
+
+    run: int
+    script: str
+    outcome: Outcome
+
+
 class ReflexFired(_Event, frozen=True):
     reflex: str
     note: str
@@ -233,6 +241,11 @@ class Told(_Event, frozen=True):
 
 
 class Said(_Event, frozen=True):
+    text: str
+
+
+class Whispered(_Event, frozen=True):
+    to: str
     text: str
 
 
@@ -275,11 +288,13 @@ Event = (
     | ToolCalled
     | Progressed
     | ToolFinished
+    | ScriptEnded
     | ReflexFired
     | LinkLost
     | Heard
     | Told
     | Said
+    | Whispered
     | Hurt
     | Perished
 )

@@ -109,7 +109,7 @@ class Chat(_Input, frozen=True):
 
     message: str
     to: str | None = None
-    """A whisper, as by /msg. Only the embedded world takes one."""
+    """A whisper to this player, as by /msg."""
 
 
 class Respawn(_Input, frozen=True):

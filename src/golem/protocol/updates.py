@@ -70,6 +70,10 @@ class AirChanged(_Update, frozen=True):
     ticks: int
 
 
+class ExperienceChanged(_Update, frozen=True):
+    level: int
+
+
 class EffectChanged(_Update, frozen=True):
     """`level` counts from 1, and 0 ends the effect. `ticks` is -1 for an endless one."""
 
@@ -301,6 +305,7 @@ Update = (
     | Pushed
     | VitalsChanged
     | AirChanged
+    | ExperienceChanged
     | EffectChanged
     | Died
     | Disconnected

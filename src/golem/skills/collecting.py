@@ -28,7 +28,9 @@ GRASPS = (1.2, 0.9, 0.5)
 JUNK = ("gravel", *SCAFFOLDING)
 
 
-async def collect(actor: Actor, items: Collection[str] | None = None) -> None:
+async def collect(
+    actor: Actor, items: Collection[str] | None = None, radius: float = COLLECT_RADIUS
+) -> None:
     """Fetch the nearby drops of these kinds, or of all, as far as they can be got."""
     body = actor.body
     tries: Counter[int] = Counter()
@@ -37,9 +39,9 @@ async def collect(actor: Actor, items: Collection[str] | None = None) -> None:
     while drop := next(
         (
             entity
-            for entity in entities_near(body, COLLECT_RADIUS + math.dist(centre, body.position))
+            for entity in entities_near(body, radius + math.dist(centre, body.position))
             if entity.stack
-            and math.dist(entity.position, centre) <= COLLECT_RADIUS
+            and math.dist(entity.position, centre) <= radius
             and (items is None or entity.stack.item in items)
             and tries[entity.id] < len(GRASPS)
         ),

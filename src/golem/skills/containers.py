@@ -67,11 +67,15 @@ async def _move(
     return moved(), window
 
 
-def _contents(window: Window) -> str:
+def counts_in(window: Window) -> Counter[str]:
     counts: Counter[str] = Counter()
     for stack in filter(None, window.own):
         counts[stack.item] += stack.count
-    return listing(counts)
+    return counts
+
+
+def _contents(window: Window) -> str:
+    return listing(counts_in(window))
 
 
 async def _spread(actor: Actor, position: Cell | None, item: str, count: int, taking: bool) -> str:
@@ -102,9 +106,15 @@ async def _spread(actor: Actor, position: Cell | None, item: str, count: int, ta
 @ability(Tier.VERB)
 async def open_container(actor: Actor, position: Position | None = None) -> str:
     """Look into the container at a position, or into the nearest chest."""
+    body, cell = actor.body, await look_into(actor, position)
+    contents = _contents(body.realms[body.dimension].windows[cell])
+    return f"The {body.block_at(cell).name} at {list(cell)} holds {contents}."
+
+
+async def look_into(actor: Actor, position: Cell | None) -> Cell:
     cell = (await _candidates(actor, position))[0]
-    window = await _open(actor, cell)
-    return f"The {actor.body.block_at(cell).name} at {list(cell)} holds {_contents(window)}."
+    await _open(actor, cell)
+    return cell
 
 
 @ability(Tier.VERB)

@@ -59,7 +59,7 @@ async def reach_station(actor: Actor, name: str) -> Cell:
 
 async def _set_down(actor: Actor, name: str) -> Cell | None:
     body = actor.body
-    cell = _free_spot(actor, _is_bare_ground) or _niche(actor) or _free_spot(actor, _is_off_a_ledge)
+    cell = bare_spot(actor) or _niche(actor) or _free_spot(actor, _is_off_a_ledge)
     if cell is None:
         await _find_dry_ground(actor)
         return None
@@ -73,6 +73,11 @@ async def _set_down(actor: Actor, name: str) -> Cell | None:
         actor.avoid(cell)
         return None
     return cell
+
+
+def bare_spot(actor: Actor) -> Cell | None:
+    """Free ground that it can place a block on from where it stands."""
+    return _free_spot(actor, _is_bare_ground)
 
 
 def _is_bare_ground(actor: Actor, cell: Cell) -> bool:

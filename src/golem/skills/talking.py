@@ -12,10 +12,14 @@ ECHO_TICKS = 2
 @ability(Tier.ATOMIC, hands_free=True)
 async def send_chat(actor: Actor, message: Text) -> str:
     """Say something in the game's chat."""
+    return await speak(actor, message)
+
+
+async def speak(actor: Actor, message: str, to: str | None = None) -> str:
     speech, clock = actor.body.speech, actor.body.clock
     if not chat_lines(message):
         raise Failure("bad_arguments", "The message is empty.")
-    if not speech.say(message):
+    if not speech.say(message, to):
         raise Failure("busy", "Too much is waiting to be said. Say less.")
     is_said = await clock.until(
         lambda: not speech.waiting, len(speech.waiting) * speech.ticks_per_line

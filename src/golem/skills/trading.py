@@ -16,19 +16,19 @@ RESULT_SLOT = 2
 TRIES = 2
 
 
-def _price(offer: Trade) -> dict[str, int]:
+def price_of(offer: Trade) -> dict[str, int]:
     return {cost.item: cost.count for cost in (offer.cost, offer.second_cost) if cost}
 
 
 def _menu(offers: tuple[Trade, ...]) -> str:
     return "; ".join(
-        f"{o.result.count} {o.result.item} for {listing(_price(o))}"
+        f"{o.result.count} {o.result.item} for {listing(price_of(o))}"
         + " (sold out)" * (o.uses >= o.max_uses)
         for o in offers
     )
 
 
-async def _open(actor: Actor, merchant: Entity) -> Window:
+async def open_offers(actor: Actor, merchant: Entity) -> Window:
     body, inventory = actor.body, actor.body.inventory
     for _ in range(TRIES):
         body.close_window()
@@ -39,6 +39,7 @@ async def _open(actor: Actor, merchant: Entity) -> Window:
             lambda: inventory.window and inventory.window.trades, hands.SHORT_ANSWER_TICKS
         )
         if inventory.window and inventory.window.trades:
+            merchant.trades = inventory.window.trades
             return inventory.window
     raise Failure("refused", f"The {label(merchant)} offers no trades. It may have no job.")
 
@@ -46,11 +47,11 @@ async def _open(actor: Actor, merchant: Entity) -> Window:
 async def trade(actor: Actor, merchant: Entity, item: str | None, count: int) -> str:
     """Buy at least `count` of the item, or else sell that many. With no item, list the offers."""
     body, inventory = actor.body, actor.body.inventory
-    offers = (await _open(actor, merchant)).trades
+    offers = (await open_offers(actor, merchant)).trades
     if item is None:
         return f"The {label(merchant)} offers {_menu(offers)}."
     buying = [n for n, offer in enumerate(offers) if offer.result.item == item]
-    fitting = buying or [n for n, offer in enumerate(offers) if item in _price(offer)]
+    fitting = buying or [n for n, offer in enumerate(offers) if item in price_of(offer)]
     if not fitting:
         raise Unmet("not_found", f"It does not deal in {item}. It offers {_menu(offers)}.")
     before, verb = inventory.count(item), "Bought" if buying else "Sold"
@@ -78,13 +79,13 @@ async def trade(actor: Actor, merchant: Entity, item: str | None, count: int) ->
 async def _deal(actor: Actor, merchant: Entity, fitting: list[int]) -> None:
     """One trade, after which the change is back in the inventory."""
     body, inventory = actor.body, actor.body.inventory
-    window = inventory.window or await _open(actor, merchant)
+    window = inventory.window or await open_offers(actor, merchant)
     in_stock = [n for n in fitting if window.trades[n].uses < window.trades[n].max_uses]
     if not in_stock:
         raise Unmet("refused", "That trade is sold out for now.")
 
     def lacking(number: int) -> dict[str, int]:
-        price = _price(window.trades[number]).items()
+        price = price_of(window.trades[number]).items()
         return {item: short for item, n in price if (short := n - inventory.count(item)) > 0}
 
     number = min(in_stock, key=lambda number: sum(lacking(number).values()))

@@ -31,6 +31,8 @@ class ReflexSettings(Checked):
     """Fetch dropped items nearby when idle."""
     idle_staring: bool = True
     """Look at a player nearby when idle."""
+    scripted: bool = True
+    """Run the reflexes that are written in Shem, in the workspace's `shem/reflexes` folder."""
 
     bunker_health: Points = 8
     """The health, of 20, at or below which `bunker` acts."""

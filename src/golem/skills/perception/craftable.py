@@ -17,7 +17,7 @@ def craftable(actor: Actor) -> str:
     by_hand: Counter[str] = Counter()
     at_a_table: Counter[str] = Counter()
     for recipe in RECIPES:
-        if count := _times(recipe, stock) * recipe.result.count:
+        if count := times_craftable(recipe, stock) * recipe.result.count:
             yields, item = at_a_table if recipe.needs_table else by_hand, recipe.result.item
             yields[item] = max(yields[item], count)
     if not by_hand and not at_a_table:
@@ -28,7 +28,7 @@ def craftable(actor: Actor) -> str:
     return "\n".join([*lines, "Each count is the most of that item alone."])
 
 
-def _times(recipe: Recipe, stock: Counter[str]) -> int:
+def times_craftable(recipe: Recipe, stock: Counter[str]) -> int:
     most = []
     for options, needed in inputs_of(recipe).items():
         if not (times := sum(stock.get(item, 0) for item in options) // needed):

@@ -23,7 +23,7 @@ from golem.skills.prospecting import forms_of
 Test = Callable[[Body, Entity], bool]
 
 MOST_FOUND = 5
-_BLOCK_GROUPS: dict[str, tuple[Block, ...]] = {
+BLOCK_GROUPS: dict[str, tuple[Block, ...]] = {
     **{tag: tuple(BLOCKS[name] for name in names) for tag, names in BLOCK_TAGS.items()},
     **{tag[:-1]: tuple(BLOCKS[n] for n in ns) for tag, ns in BLOCK_TAGS.items() if tag[-1] == "s"},
     **{name.removesuffix("_ore"): forms_of(name) for name in BLOCKS if name.endswith("_ore")},
@@ -32,7 +32,7 @@ _BLOCK_GROUPS: dict[str, tuple[Block, ...]] = {
     "ore": tuple(block for name, block in BLOCKS.items() if name.endswith("_ore")),
     "table": forms_of("crafting_table"),
 }
-_ENTITY_GROUPS: dict[str, Test] = {
+ENTITY_GROUPS: dict[str, Test] = {
     **dict.fromkeys(
         ("hostile", "hostile_mob", "monster", "enemy", "enemies"), creatures.is_hostile
     ),
@@ -44,9 +44,9 @@ _ENTITY_GROUPS: dict[str, Test] = {
 
 def nearest(actor: Actor, word: str, radius: int) -> str:
     body = actor.body
-    blocks, test = _blocks_meant(word), _entities_meant(body, word)
+    blocks, test = blocks_meant(word), entities_meant(body, word)
     if not blocks and not test:
-        known = [*BLOCKS, *ENTITY_KINDS, *_BLOCK_GROUPS, *_ENTITY_GROUPS]
+        known = [*BLOCKS, *ENTITY_KINDS, *BLOCK_GROUPS, *ENTITY_GROUPS]
         known += map(shown_name, body.mirror.players.values())
         error = unknown_name("block, mob or player", word.removeprefix("minecraft:"), known)
         raise Failure("bad_arguments", str(error))
@@ -65,22 +65,26 @@ def _entity(actor: Actor, entity: Entity) -> Sighting:
     return replace(seen, note="dropped") if entity.stack else seen
 
 
-def _blocks_meant(word: str) -> tuple[Block, ...]:
+def blocks_meant(word: str) -> tuple[Block, ...]:
     if name := plain_id(word, BLOCKS):
         return forms_of(name)
-    return _BLOCK_GROUPS.get(plain_id(word.removeprefix("#"), _BLOCK_GROUPS) or "", ())
+    return BLOCK_GROUPS.get(plain_id(word.removeprefix("#"), BLOCK_GROUPS) or "", ())
 
 
-def _entities_meant(body: Body, word: str) -> Test | None:
+def entities_meant(body: Body, word: str) -> Test | None:
     """An item that is no block is looked for on the ground."""
     if kind := plain_id(word, ENTITY_KINDS):
         return lambda _, entity: entity.kind == kind and entity.looks.health != 0
-    if group := plain_id(word, _ENTITY_GROUPS):
-        return _ENTITY_GROUPS[group]
+    if group := plain_id(word, ENTITY_GROUPS):
+        return ENTITY_GROUPS[group]
     name = word.strip().strip('"').lower()
     names = (*body.mirror.players.values(), *(e.name for e in body.mirror.entities.values()))
     if name in (shown_name(known).lower() for known in names if known):
         return lambda _, entity: shown_name(entity.name or "").lower() == name
     if (item := plain_id(word, ITEMS)) and item not in BLOCKS:
-        return lambda _, entity: entity.stack is not None and entity.stack.item == item
+        return dropped(item)
     return None
+
+
+def dropped(item: str) -> Test:
+    return lambda _, entity: entity.stack is not None and entity.stack.item == item

@@ -21,11 +21,15 @@ _PHASES = (
 """Each with the tick on which it ends."""
 
 
+def phase_at(day_time: int) -> str:
+    return next(phase for end, phase in _PHASES if day_time % TICKS_PER_DAY < end)
+
+
 def sky_of(mirror: Mirror) -> Sky | None:
     if mirror.spawned.dimension != "overworld":
         return None
     day, tick = divmod(mirror.day_time, TICKS_PER_DAY)
-    phase = next(phase for end, phase in _PHASES if tick < end)
+    phase = phase_at(tick)
     change, change_tick = ("dawn", DAWN_TICK) if phase == "night" else ("dark", DARK_TICK)
     seconds = math.ceil((change_tick - tick) % TICKS_PER_DAY / TICKS_PER_SECOND)
     return Sky(day + 1, phase, mirror.weather, change, seconds if mirror.time_passes else None)

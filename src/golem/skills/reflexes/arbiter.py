@@ -8,7 +8,8 @@ import asyncio
 import contextlib
 import math
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
+from typing import NamedTuple
 
 from golem.ability.actor import Actor
 from golem.core.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
@@ -21,10 +22,13 @@ from golem.skills.approach import go
 from golem.skills.reflexes.table import REFLEXES, Reflex
 from golem.skills.threats import threats
 
-IDLE, WORK = 0, 50
-"""Priorities. Reflexes below WORK act only while the mind has nothing under way."""
 
-NAMES = {reflex.priority: reflex.name for reflex in REFLEXES}
+class _Mind(NamedTuple):
+    priority: int
+
+
+IDLE, WORK = _Mind(0), _Mind(50)
+"""Reflexes no higher than WORK act only while the mind has nothing under way."""
 
 CHECK_TICKS = 2
 IDLE_AFTER_TICKS = TICKS_PER_SECOND
@@ -45,7 +49,8 @@ class Arbiter:
         self.halted = False
         """No reflex begins."""
         self._actor, self._body = actor, actor.body
-        self._drivers = [IDLE]
+        self._reflexes = REFLEXES
+        self._drivers: list[_Mind | Reflex] = [IDLE]
         self._due: Reflex | None = None
         self._work_waits = False
         self._idle_since = 0
@@ -57,6 +62,15 @@ class Arbiter:
         self._tally = 0, Counter[str]()
         actor.body.interrupter = self
         actor.body.clock.on_tick(self._tick)
+
+    @property
+    def driver(self) -> object:
+        """It changes whenever a reflex begins or ends."""
+        return self._drivers[-1]
+
+    def adopt(self, own: Iterable[Reflex]) -> None:
+        """In place of those adopted before. A built-in reflex wins a tie."""
+        self._reflexes = tuple(sorted((*REFLEXES, *own), key=lambda reflex: -reflex.priority))
 
     @contextlib.asynccontextmanager
     async def work(self) -> AsyncIterator[None]:
@@ -93,7 +107,7 @@ class Arbiter:
         while self._review():
             if self._due is None:
                 raise Stopped
-            self._drivers.append(self._due.priority)
+            self._drivers.append(self._due)
             await self._fire(self._due)
             fired = True
         if fired and self._drivers[-1] == WORK:
@@ -116,13 +130,13 @@ class Arbiter:
         if self._unprompted and self._unprompted.done():
             if not self._unprompted.cancelled():
                 self._unprompted.result()  # a fault in a reflex must not go unseen
-            elif self._drivers[-1] not in (IDLE, WORK) and WORK not in self._drivers:
+            elif isinstance(self._drivers[-1], Reflex) and WORK not in self._drivers:
                 self._drivers.pop()  # it was halted before it began
             self._unprompted = None
         if self.halted or self._body.clock.tick % CHECK_TICKS or not self._review():
             return
         if self._due and len(self._drivers) == 1:
-            self._drivers.append(self._due.priority)
+            self._drivers.append(self._due)
             self.wants_body = False
             self._unprompted = asyncio.create_task(self._fire(self._due))
 
@@ -130,9 +144,9 @@ class Arbiter:
         actor, driver, tick = self._actor, self._drivers[-1], self._body.clock.tick
         is_dead, ready = self._body.mirror.dead, self._body.mirror.ready
         rested = tick - self._idle_since >= IDLE_AFTER_TICKS and not self._work_waits
-        least = driver if rested else max(driver, WORK)
+        least = driver.priority if rested else max(driver.priority, WORK.priority)
         self._due = None
-        for reflex in REFLEXES:
+        for reflex in self._reflexes:
             if reflex.priority <= least:
                 break
             able = (is_dead and driver == IDLE) if reflex.for_the_dead else ready
@@ -147,11 +161,11 @@ class Arbiter:
         self.wants_body = self._due is not None or self._must_stop(driver)
         return self.wants_body
 
-    def _must_stop(self, driver: int) -> bool:
-        if driver in (IDLE, WORK):
+    def _must_stop(self, driver: _Mind | Reflex) -> bool:
+        if isinstance(driver, _Mind):
             return driver == WORK and self._actor.told_to_stop
-        gives_way = self._work_waits and driver < WORK
-        return gives_way or not self._actor.has_reflex(NAMES[driver])
+        gives_way = self._work_waits and driver.priority <= WORK.priority
+        return gives_way or not self._actor.has_reflex(driver.name)
 
     async def _fire(self, reflex: Reflex) -> None:
         """The caller has made it the driver."""

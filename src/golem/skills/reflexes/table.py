@@ -43,15 +43,26 @@ REFLEXES = (
 @ability(Tier.READ)
 async def set_reflex(actor: Actor, reflex: str, on: bool) -> str:
     """Switch a reflex, such as self_defense, cowardice, bunker or auto_eat, on or off."""
+    return switch_reflex(actor, reflex, on)
+
+
+def switch_reflex(actor: Actor, name: str, on: bool) -> str:
     names = [each.name for each in REFLEXES]
-    if reflex not in names:
-        raise Failure("bad_arguments", str(unknown_name("reflex", reflex, names)))
-    actor.reflexes = actor.reflexes.model_copy(update={reflex: on})
-    return f"{reflex} is {'on' if on else 'off'}."
+    if own := next((own for own in actor.own_reflexes if own.lower() == name.lower()), None):
+        actor.own_reflexes[own] = on
+    elif name in names:
+        actor.reflexes = actor.reflexes.model_copy(update={name: on})
+    else:
+        known = [*names, *actor.own_reflexes]
+        raise Failure("bad_arguments", str(unknown_name("reflex", name, known)))
+    return f"{name} is {'on' if on else 'off'}."
 
 
 @ability(Tier.READ)
 async def cancel_task(actor: Actor) -> str:
     """Stop the work that is under way, at its next safe point."""
     actor.told_to_stop = actor.working is not None
-    return f"Stopping {actor.working.name}." if actor.working else "Nothing is under way."
+    names = [*actor.background] or ([actor.working.name] if actor.working else [])
+    for stop in list(actor.background.values()):
+        stop()
+    return f"Stopping {', '.join(names)}." if names else "Nothing is under way."

@@ -6,16 +6,19 @@ const { speaker } = require('./signing')
 const { oneLine, plainText, printable } = require('./text')
 
 const MAX_CHAT_UNITS = 256
+/** No selector, and nothing that could start another argument. Bedrock names begin with a dot. */
+const PLAYER_NAME = /^\.?\w{1,32}$/
 const NOBODY = '00000000-0000-0000-0000-000000000000'
 
 /**
  * Messages that no server kicks for or runs. Its limit is in UTF-16 units, so emoji count twice.
  * @param {string} speech
+ * @param {number} room
  */
-function linesOf(speech) {
+function linesOf(speech, room) {
   const lines = ['']
   for (const character of printable(speech).replace(/\s+/g, ' ').trim()) {
-    if (lines[lines.length - 1].length + character.length > MAX_CHAT_UNITS) lines.push('')
+    if (lines[lines.length - 1].length + character.length > room) lines.push('')
     const line = lines[lines.length - 1].trimStart()
     // Proxies and plugins take a leading slash for a command, even in a chat packet.
     lines[lines.length - 1] = (!line && character === '/' ? '.' : line) + character
@@ -79,7 +82,7 @@ module.exports = function chat(session) {
   })
 
   session.accept('Chat', ({ message, to }) => {
-    if (to) throw new TypeError('A whisper would need a command')
-    linesOf(message).forEach(line => say(line))
+    if (to && !PLAYER_NAME.test(to)) throw new TypeError('A whisper goes to one player, by name')
+    linesOf(message, MAX_CHAT_UNITS - (to ? `msg ${to} `.length : 0)).forEach(line => say(line, to))
   })
 }

@@ -79,6 +79,8 @@ module.exports = function life(session) {
     session.report('VitalsChanged', { health, food, saturation: foodSaturation })
   })
 
+  session.on('experience', ({ level }) => session.report('ExperienceChanged', { level }))
+
   // One who joins dead gets no death message.
   session.everyTick(() => {
     if (ticksWithoutHealth >= 0 && ++ticksWithoutHealth > DEATH_MESSAGE_WAIT_TICKS) {

@@ -50,7 +50,10 @@ class Chain {
   }
 }
 
-/** @param {import('./session').Session} session @returns {(message: string) => void} says a line */
+/**
+ * @param {import('./session').Session} session
+ * @returns {(message: string, to?: string) => void} says a line, or whispers it
+ */
 function speaker(session) {
   const { client, identity } = session
   /** @type {Chain | undefined} */
@@ -86,19 +89,22 @@ function speaker(session) {
     if (chain && Date.now() > chain.expiresMs) session.end('The key that signs its chat expired')
   })
 
-  return message => {
+  return (message, to) => {
     lastSpokeMs = Math.max(lastSpokeMs, Date.now()) // a clock set back would break the chain
     const timestamp = BigInt(lastSpokeMs)
     const salt = chain ? crypto.randomBytes(8).readBigInt64BE() : 0n
-    session.write('chat_message', {
-      message,
-      timestamp,
-      salt,
-      signature: chain?.sign(message, timestamp, salt),
-      offset: unreported,
-      acknowledged: Buffer.alloc(3),
-      checksum: SKIP_CHECKSUM,
-    })
+    const signature = chain?.sign(message, timestamp, salt)
+    const seal = { timestamp, salt, acknowledged: Buffer.alloc(3), checksum: SKIP_CHECKSUM }
+    const command = `msg ${to} ${message}`
+    if (!to) {
+      session.write('chat_message', { message, signature, offset: unreported, ...seal })
+    } else if (signature) {
+      const argumentSignatures = [{ argumentName: 'message', signature }]
+      const signed = { command, argumentSignatures, messageCount: unreported, ...seal }
+      session.write('chat_command_signed', signed)
+    } else {
+      return session.write('chat_command', { command })
+    }
     unreported = 0
   }
 }

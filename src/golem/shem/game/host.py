@@ -1,0 +1,117 @@
+"""The game, as one run sees it. Every action passes the same checks as a mind's call."""
+
+import random
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from golem.ability.actor import Actor
+from golem.ability.mandate import Mandate
+from golem.ability.registry import Ability, Tier
+from golem.core.clock import TICKS_PER_SECOND
+from golem.core.errors import BadInput
+from golem.core.outcome import Failure, Outcome
+from golem.game.geometry import Cell
+from golem.shem.game.errors import ActionError
+from golem.shem.game.hands import Hands
+from golem.shem.game.happenings import Happenings
+from golem.shem.host import Value, Vocabulary
+
+MAX_REPORTED_LINES = 200
+MAX_REPORTED_CHARACTERS = 300
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Means:
+    """What all of one character's runs share."""
+
+    actor: Actor
+    abilities: Mapping[str, Ability]
+    deadline_ticks: Mapping[Tier, int]
+    vocabulary: Vocabulary
+    happenings: Happenings
+
+
+class GameHost:
+    def __init__(
+        self, means: Means, hands: Hands, mandate: Mandate, is_quiet: bool = False
+    ) -> None:
+        self.actor, self.body, self.hands = means.actor, means.actor.body, hands
+        self.clock, self.vocabulary = self.body.clock, means.vocabulary
+        self.random = random.Random(
+            f"{self.body.mirror.spawned.hashed_seed} {self.body.name} {self.clock.tick}"
+        )
+        self.opened: Cell | None = None
+        """The container between `open` and `close`."""
+        self.latest = ""
+        """The last thing that it did or logged."""
+        self._means, self._mandate, self._is_quiet = means, mandate, is_quiet
+        self._lines_logged = 0
+
+    def listen(self, event: str, hear: Callable[[Sequence[Value]], None]) -> Callable[[], None]:
+        return self._means.happenings.listen(event, hear)
+
+    def log(self, text: str) -> None:
+        self._lines_logged += 1
+        self._report(text, self._lines_logged <= MAX_REPORTED_LINES)
+
+    async def say(self, text: str) -> None:
+        await self.call("send_chat", message=text)
+
+    async def call(self, tool: str, /, **arguments: Any) -> str:
+        """Do what the tool does, and return its words."""
+        ability, valid = self._admit(tool, arguments)
+        words = await self._perform(ability, lambda: ability.function(self.actor, **valid))
+        if ability.drives:
+            self._report(words)
+        return words
+
+    async def act_as(
+        self, tool: str, work: Callable[[], Awaitable[Result]], /, **arguments: Any
+    ) -> Result:
+        """Do other work, under the limits that a call of this tool would have."""
+        return await self._perform(self._admit(tool, arguments)[0], work)
+
+    def report(self, text: str) -> None:
+        self._report(text)
+
+    def _report(self, text: str, is_wanted: bool = True) -> None:
+        self.latest = text.partition("\n")[0][:MAX_REPORTED_CHARACTERS]
+        if is_wanted and not self._is_quiet:
+            self.actor.report(self.latest)
+
+    def _admit(self, tool: str, arguments: Mapping[str, Any]) -> tuple[Ability, dict[str, Any]]:
+        if (ability := self._means.abilities.get(tool)) is None:
+            message = f"This takes the tool {tool}, which the toolset lacks."
+            raise ActionError(Outcome("failed", "unknown_tool", message))
+        try:
+            valid = ability.validate(arguments)
+            self._mandate.require(ability, valid, has_goal=self.actor.open_goal is not None)
+        except BadInput as error:
+            raise ActionError(Outcome("failed", "bad_arguments", str(error))) from None
+        except Failure as refusal:
+            raise ActionError(refusal.outcome) from None
+        return ability, valid
+
+    async def _perform(self, ability: Ability, work: Callable[[], Awaitable[Result]]) -> Result:
+        """It takes at least a tick, as a mind's call does."""
+        started, ticks = self.clock.tick, self._means.deadline_ticks[ability.tier]
+
+        async def timed() -> Result:
+            self.actor.mandate = self._mandate
+            async with self.clock.timeout(ticks):
+                return await work()
+
+        try:
+            result = await (self.hands.use(ability, timed) if ability.drives else work())
+        except Failure as failure:
+            outcome = failure.outcome
+        except TimeoutError:
+            outcome = Outcome("failed", "timeout", f"Not done after {ticks // TICKS_PER_SECOND} s.")
+        else:
+            await self.clock.until(lambda: self.clock.tick > started, 1)
+            return result
+        await self.clock.until(lambda: self.clock.tick > started, 1)
+        raise ActionError(outcome, ability.name)

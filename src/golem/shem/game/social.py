@@ -1,0 +1,95 @@
+"""Short forms that talk and remember. None needs the hands."""
+
+import re
+
+from golem.core.errors import quoted, unknown_name
+from golem.shem.game import records
+from golem.shem.game.forms import Forms
+from golem.shem.game.host import GameHost
+from golem.shem.host import Pos, Record, ShemError
+from golem.skills.talking import speak
+
+PLAYER_NAME = re.compile(r"\.?\w{1,32}", re.ASCII)
+"""One word, so that it can be neither a selector nor a further argument of /msg."""
+MEMORY_WORK = 100
+
+FORMS = Forms()
+
+
+@FORMS.add("none", tool="send_chat", message="string")
+async def say(host: GameHost, message: str) -> None:
+    """Say something in the game's chat."""
+    await host.say(message)
+
+
+@FORMS.add("none", tool="send_chat", player="entity|string", message="string")
+async def whisper(host: GameHost, player: Record | str, message: str) -> None:
+    """Say something to one player alone."""
+    wanted, online = records.player_name(player), host.body.mirror.players.values()
+    name = next((name for name in online if name.lower() == wanted.lower()), None)
+    if name is None or not PLAYER_NAME.fullmatch(name):
+        raise ShemError("not_found", f"No player named {quoted(wanted)} can be whispered to.")
+    await host.act_as("send_chat", lambda: speak(host.actor, message, name), message=message)
+
+
+@FORMS.add("list<string>")
+def agents(host: GameHost) -> list[str]:
+    """The names of the other characters that this Golem plays."""
+    return sorted(body.name for body in host.actor.mates if body is not host.body)
+
+
+@FORMS.add("none", tool="send_chat", agent="string", message="string")
+async def dm(host: GameHost, agent: str, message: str) -> None:
+    """Whisper to one of `agents()`, whatever its account is called."""
+    for body in host.actor.mates:
+        if body is not host.body and body.name.lower() == agent.lower():
+            return await whisper(host, body.player_name, message)
+    raise ShemError("not_found", str(unknown_name("agent", agent, agents(host))))
+
+
+@FORMS.add("list<message>", count="int", work=MEMORY_WORK)
+def chat_history(host: GameHost, count: int = 10) -> list[Record]:
+    """The last lines that players have said or whispered, oldest first."""
+    ranked = ((heard, records.rank_of_speaker(host.actor, heard)) for heard in host.actor.heard)
+    lines = [
+        Record("message", {"sender": h.sender, "text": h.text, "rank": rank, "whisper": h.whisper})
+        for h, rank in ranked
+        if rank != "ignored"
+    ]
+    return lines[-count:] if count > 0 else []
+
+
+@FORMS.add("none", tool="write_journal", entry="string")
+async def note(host: GameHost, entry: str) -> None:
+    """Add to today's journal."""
+    await host.call("write_journal", entry=entry)
+
+
+@FORMS.add("pos", tool="remember_place", name="string", position="pos?")
+async def remember(host: GameHost, name: str, position: Pos | None = None) -> Pos:
+    """Name a position, by default where it stands."""
+    position = position or Pos(*host.body.feet)
+    await host.call("remember_place", name=name, position=position.xyz)
+    return position
+
+
+@FORMS.add("list<place>", tool="recall", work=MEMORY_WORK)
+def places(host: GameHost) -> list[Record]:
+    """The places that it has named in this dimension, nearest first."""
+    memory, away = host.actor.memory, host.body.distance_to
+    known = sorted(memory.places().items() if memory else (), key=lambda place: away(place[1]))
+    return [
+        Record("place", {"name": name, "pos": Pos(*cell), "dist": round(away(cell), 2)})
+        for name, cell in known
+    ]
+
+
+@FORMS.add("pos?", tool="recall", name="string", work=MEMORY_WORK)
+def place_of(host: GameHost, name: str) -> Pos | None:
+    """Where the place of this name is, or none."""
+    known = host.actor.memory.places() if host.actor.memory else {}
+    return next((Pos(*cell) for each, cell in known.items() if _key(each) == _key(name)), None)
+
+
+def _key(name: str) -> list[str]:
+    return name.casefold().replace("_", " ").split()
