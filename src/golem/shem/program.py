@@ -57,7 +57,6 @@ def load(
     root = loader.load(parse(text, name or (path + SUFFIX if path else "eval")), path)
     modules = tuple(loader.modules.values())
     found = check(modules, vocabulary, loader.scripts_elsewhere)
-    found = [each for each in found if not each.is_warning or each.at.source is root.file.source]
     if not all(each.is_warning for each in found):
         raise Rejected(found)
     return Program(root, modules, tuple(found))

@@ -95,6 +95,8 @@ def _advice(tokens: list[Token], index: int) -> str:
     for each in [token, *nearby[:1]]:
         if each.kind == "word" and each.text in FOREIGN_WORDS:
             return FOREIGN_WORDS[each.text]
+    if nearby and nearby[0].type in _FORMS:
+        return _FORMS[nearby[0].type]
     if nearby and nearby[0].type == "NAME" and nearby[0].text in ADVICE:
         return ADVICE[nearby[0].text]
     for each in nearby:

@@ -52,6 +52,17 @@ FOREIGN_SIGNS = {
     "\\": "A statement may run over several lines without a backslash.",
 }
 
+FOREIGN_MEMBERS = {
+    **dict.fromkeys(("len", "size", "length"), ("length", "size")),
+    **dict.fromkeys(("append", "add"), ("push", "offset", "set")),
+    **dict.fromkeys(("contains", "indexOf", "has"), ("includes", "has")),
+    **dict.fromkeys(("position", "location"), ("pos",)),
+    **dict.fromkeys(("distanceTo", "distance"), ("dist",)),
+    **{"some": ("any",), "every": ("all",), "sort": ("sort_by",), "reduce": ("sum",)},
+    **{"slice": ("take",), "shift": ("first",), "pop": ("last",), "remove": ("delete", "filter")},
+    **{"toUpperCase": ("upper",), "toLowerCase": ("lower",), "strip": ("trim",)},
+}
+
 STATEMENT_FORMS = {
     "use": 'use "lib/wood" belongs at the top level, outside every block.',
     "script": "script name(a, b) { ... } belongs at the top level, outside every block.",

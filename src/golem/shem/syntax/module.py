@@ -1,5 +1,6 @@
 """A parsed file, joined to the files that it uses."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -24,6 +25,13 @@ class Module:
     def declarations(self) -> list[tree.Script | tree.Let]:
         constants = [each for each in self.file.statements if isinstance(each, tree.Let)]
         return [*constants, *self.file.scripts]
+
+    def declares(self, name: str) -> bool:
+        return name in self.names and self.names[name].module is self
+
+    def nodes(self) -> Iterator[tree.Node]:
+        for top in (*self.file.statements, *self.file.scripts, *self.file.reflexes):
+            yield from tree.walk(top)
 
     @property
     def entry(self) -> tree.Script | None:
