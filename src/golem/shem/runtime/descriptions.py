@@ -11,6 +11,10 @@ from golem.shem.runtime.meter import Meter
 from golem.shem.runtime.values import Closure, Handle
 
 
+class Intrinsic(Builtin):
+    """The language's own: it gets a `Context` for a host, and its arguments in order."""
+
+
 class Context(Protocol):
     """The first argument of the language's own members and built-ins."""
 
@@ -18,6 +22,9 @@ class Context(Protocol):
 
     @property
     def random(self) -> random.Random: ...
+
+    def snapshot(self, items: list[Value]) -> list[Value]:
+        """A copy to work on while lambdas, which may change the list, are called."""
 
     async def apply(self, function: Closure, *offered: Value) -> Value:
         """Call it with as many of these arguments as it takes."""
@@ -35,7 +42,7 @@ def describe(
     assert match, signature
     name, listed, result = match.groups()
     parameters = None if listed is None else tuple(map(_parameter, _split(listed)))
-    return Builtin(name, parameters, type_of(result), doc, function, blocks)
+    return Intrinsic(name, parameters, type_of(result), doc, function, blocks)
 
 
 def _split(listed: str) -> list[str]:

@@ -3,7 +3,18 @@
 import math
 from collections.abc import Callable
 
-from golem.shem.host import Duration, Pos, Value, Vec, Vocabulary, by_name, type_of
+from golem.shem.host import (
+    NONE,
+    Builtin,
+    Duration,
+    Parameter,
+    Pos,
+    Value,
+    Vec,
+    Vocabulary,
+    by_name,
+    type_of,
+)
 from golem.shem.runtime import lists, members
 from golem.shem.runtime.coercion import Coercion, duration_in, number_in
 from golem.shem.runtime.descriptions import Context, describe
@@ -120,6 +131,14 @@ _FUNCTIONS = by_name(
         "dur(value: string|number|dur, unit: string? = none): dur",
         'A duration from a text, as in dur("30s"), or a number and a unit, as in dur(30, "s").',
         _dur,
+    ),
+    Builtin(
+        "say",
+        (Parameter("text", type_of("string")),),
+        NONE,
+        "Speaks in chat.",
+        lambda host, text: host.say(text),
+        blocks=True,
     ),
 )
 

@@ -14,24 +14,24 @@ Entries = dict[Value, Value]
 
 
 async def _mapped(run: Context, items: Items, by: Closure | None) -> Items:
-    """A lambda may change the list, so these work on a copy."""
-    run.meter.spend(len(items) // 10)
+    items = run.snapshot(items)
     if by is None:
-        return list(items)
-    return [await run.apply(by, item, index) for index, item in enumerate(items[:])]
+        return items
+    return [await run.apply(by, item, index) for index, item in enumerate(items)]
 
 
 async def _first(run: Context, items: Items, test: Closure | None, wanted: bool) -> Items:
     """The first item for which the test comes out as wanted, in a list of one or none."""
-    run.meter.spend(len(items) // 10)
-    for index, item in enumerate(items[:]):
+    run.meter.spend(0 if test else len(items) // 5)
+    for index, item in enumerate(run.snapshot(items)):
         if is_true(await run.apply(test, item, index) if test else item) == wanted:
             return [item]
     return []
 
 
 async def _filter(run: Context, items: Items, test: Closure) -> Items:
-    return [item for at, item in enumerate(items[:]) if is_true(await run.apply(test, item, at))]
+    items = run.snapshot(items)
+    return [item for at, item in enumerate(items) if is_true(await run.apply(test, item, at))]
 
 
 async def _count(run: Context, items: Items, what: Value) -> int:
@@ -53,7 +53,7 @@ async def _all(run: Context, items: Items, test: Closure | None) -> bool:
 
 
 async def _sort_by(run: Context, items: Items, key: Closure | None) -> Items:
-    items = items[:]
+    items = run.snapshot(items)
     keys = await _mapped(run, items, key)
     run.meter.spend(len(keys))
     for each in keys:
