@@ -97,7 +97,7 @@ def test_an_unreachable_scheduler(monkeypatch):
 
 def test_without_dask(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(BadInput, match=r"golem-mc\[cluster\]"):
+    with pytest.raises(BadInput, match=r"pip install .*\[cluster\]"):
         evaluate("stroll.toml", "--cluster", "127.0.0.1:1")
 
 
