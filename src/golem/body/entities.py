@@ -37,6 +37,8 @@ class Entity:
     unwanted: bool = False
     """An item that the character threw away, or has already tried to fetch."""
     picked_up: Counter[str] = field(default_factory=Counter)
+    trades: tuple[updates.Trade, ...] = ()
+    """What a merchant offered when it was last asked."""
 
     @property
     def size(self) -> tuple[float, float]:

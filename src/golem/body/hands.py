@@ -150,6 +150,7 @@ async def open_window(body: Body, cell: Cell) -> Window:
             )
         await body.clock.until(lambda: not inventory.window or inventory.window.own, ANSWER_TICKS)
         if inventory.window and inventory.window.own:
+            body.realms[body.dimension].note_window(cell, inventory.window)
             return inventory.window
     body.close_window()
     raise Failure("timeout", f"The server did not show what is in the {name} at {list(cell)}.")

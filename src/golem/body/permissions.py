@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from golem.body import workmanship
 from golem.body.workmanship import BUILT, CLAIMABLE, LOGS, MADE, ROOF_HEIGHT
@@ -46,6 +47,16 @@ _NATURAL_TWIN = {"cobblestone": "stone", "cobbled_deepslate": "deepslate"}
 _OWN_WORK = BLOCKS["barrier"].default_state
 
 
+class Rights(NamedTuple):
+    """All that a `Permissions` goes by, apart from the terrain."""
+
+    regions: list[Box]
+    refused: list[Box]
+    own: dict[Cell, str]
+    litter: list[Cell]
+    grown: dict[Cell, bool]
+
+
 class Permissions:
     def __init__(self, terrain: Terrain, regions: Sequence[Box] = ()) -> None:
         self.litter: list[Cell] = []
@@ -64,6 +75,15 @@ class Permissions:
         for cell, name in blocks.items():
             self._own.setdefault((cell[0] >> 4, cell[2] >> 4), {})[cell] = name
         self._grown.clear()
+
+    def rights(self) -> Rights:
+        own = {cell: name for placed in self._own.values() for cell, name in placed.items()}
+        return Rights([*self._regions], [*self._refused], own, [*self.litter], {**self._grown})
+
+    def adopt(self, rights: Rights) -> None:
+        self.restore_own(rights.own)
+        self._regions, self._refused = [*rights.regions], [*rights.refused]
+        self.litter, self._grown = [*rights.litter], {**rights.grown}
 
     def note_placed(self, cell: Cell) -> None:
         key = cell[0] >> 4, cell[2] >> 4

@@ -86,6 +86,11 @@ class Clock:
     def is_virtual(self) -> bool:
         return self._pace is None
 
+    @property
+    def can_wait(self) -> bool:
+        """Whether `hold` stops it."""
+        return self._can_wait
+
     def on_tick(self, callback: Callable[[], None]) -> None:
         """Call this on every tick, after earlier callbacks and before any task wakes."""
         self._callbacks.append(callback)

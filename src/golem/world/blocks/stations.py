@@ -34,7 +34,7 @@ def container_at(level: Level, cell: Cell) -> Container:
 
 def open_station(level: Level, player: Player, cell: Cell) -> None:
     block, inventory = block_of(level.terrain.get(cell)), player.inventory
-    cells = _chest_cells(level, cell) if is_chest(block) else [cell]
+    cells = chest_cells(level, cell) if is_chest(block) else [cell]
     lids = (level.terrain.get(beside(part, Face.UP)) for part in cells)
     if is_chest(block) and any(has_trait(lid, OPAQUE) for lid in lids):
         return
@@ -52,7 +52,7 @@ def open_station(level: Level, player: Player, cell: Cell) -> None:
     open_window(level, player, window, f"Large {title}" if len(parts) == 2 else title)
 
 
-def _chest_cells(level: Level, cell: Cell) -> list[Cell]:
+def chest_cells(level: Level, cell: Cell) -> list[Cell]:
     """A double chest's halves, in the order of their slots."""
     state = level.terrain.get(cell)
     side = joined_side(state)
