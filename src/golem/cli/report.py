@@ -4,14 +4,26 @@ import os
 import sys
 from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from golem.cli import common
 from golem.core.errors import BadInput, GolemError, unknown_name
 
 STANDARD_OUTPUT = Path("-")
+
+
+class Command(TyperCommand):
+    """Typer has no option whose value may be left out."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        whole = []
+        for word, following in zip(args, [*args[1:], "--"], strict=False):
+            is_bare = word == "--csv" and following.startswith("--")
+            whole.append(f"--csv={STANDARD_OUTPUT}" if is_bare else word)
+        return super().parse_args(ctx, whole)
 
 
 def report(
@@ -25,7 +37,7 @@ def report(
     ] = None,
     csv: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write one table as CSV. `--csv -` prints it."),
+        typer.Option(metavar="[FILE]", help="Write one table as CSV, or print it."),
     ] = None,
     json: common.Json = False,
     html: Annotated[
@@ -54,7 +66,7 @@ def report(
     prints_csv = csv == STANDARD_OUTPUT
     csv_file = None if prints_csv else csv
     if prints_csv and json:
-        raise BadInput("--csv - and --json would both print. Name a file, or leave one out.")
+        raise BadInput("--csv and --json would both print. Name a file, or leave one out.")
     if table is not None and table not in export.TABLES:
         raise unknown_name("table", table, export.TABLES)
     settings = load_settings(config, data_dir=data_dir)

@@ -7,13 +7,13 @@ from golem.core.errors import BadInput, quoted
 from golem.core.settings import Settings
 from golem.core.tables.reflexes import ReflexSettings
 from golem.lab.conditions import Conditions, Stance
+from golem.lab.labels import BETWEEN_MINDS
 from golem.lab.limits import DEFAULT_DECISIONS, Limits
 from golem.lab.task import BOT, Agent, Task
 from golem.mind.model import is_model
 from golem.mind.scripted import Call
 from golem.tools.catalogue import MEMORY_TOOLS, Toolset
 
-BETWEEN_MINDS = " + "
 SCORING: dict[Stance, str] = {
     "neutral": "Each agent is scored on its own goal: 1 if it is met, else 0.",
     "collaborative": "All agents get the same score: 1 if every agent's goal is met, else 0.",

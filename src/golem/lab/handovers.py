@@ -26,10 +26,10 @@ class WatchedWorld(World):
         taken, self._handovers = self._handovers, []
         return taken
 
-    def _tick_player(self, player: Player) -> None:
+    def tick_player(self, player: Player) -> None:
         self._acting = player
         try:
-            super()._tick_player(player)
+            super().tick_player(player)
         finally:
             self._acting = None
 

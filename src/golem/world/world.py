@@ -93,7 +93,7 @@ class World(Level):
         tick_sky(self)
         for player in self.online.copy():
             try:
-                self._tick_player(player)
+                self.tick_player(player)
             except Kick as kick:
                 presence.leave(self, player, str(kick), kicked=True)
         self._spawner.tick(self)
@@ -108,7 +108,7 @@ class World(Level):
         self._tell_clients()
         self.mid_tick = False
 
-    def _tick_player(self, player: Player) -> None:
+    def tick_player(self, player: Player) -> None:
         session = player.session
         before = session.tick_start
         for message in session.connection.take_inputs():
