@@ -44,17 +44,18 @@ def load(
     *,
     path: str | None = None,
     name: str | None = None,
+    name_of: Callable[[str], str] = lambda path: path + SUFFIX,
     paths: Callable[[], Iterable[str]] = tuple,
 ) -> Program:
     """Raises `Rejected` if there is any error.
 
     `path` is where `resolve` would find this text, such as "reflexes/curfew". Text without one is
-    not a file, and may hold bare statements. `name` is what messages call it. `paths` lists what
-    `resolve` can find, so that an error can name the `use` that is missing.
+    not a file, and may hold bare statements. Messages call it `name`, and a file what `name_of`
+    makes of its path. `paths` lists what `resolve` can find, to name a `use` that is missing.
     """
     path = path and path.removesuffix(SUFFIX)
-    loader = _Loader(resolve, paths)
-    root = loader.load(parse(text, name or (path + SUFFIX if path else "eval")), path)
+    loader = _Loader(resolve, name_of, paths)
+    root = loader.load(parse(text, name or (name_of(path) if path else "eval")), path)
     modules = tuple(loader.modules.values())
     found = check(modules, vocabulary, loader.scripts_elsewhere)
     if not all(each.is_warning for each in found):
@@ -63,9 +64,12 @@ def load(
 
 
 class _Loader:
-    def __init__(self, resolve: Resolve, paths: Callable[[], Iterable[str]]) -> None:
+    def __init__(
+        self, resolve: Resolve, name_of: Callable[[str], str], paths: Callable[[], Iterable[str]]
+    ) -> None:
         self.modules: dict[str | None, Module] = {}
         self._resolve = resolve
+        self._name_of = name_of
         self._paths = paths
         self._loading: list[str | None] = []
         self._characters = 0
@@ -107,7 +111,7 @@ class _Loader:
                 advice = "Move what they share into a file of its own."
                 raise rejection(use.at, f"Files use each other in a circle: {circle}.", advice)
             if (text := self._read(use, path)) is not None:
-                return self.load(parse(text, path + SUFFIX), path)
+                return self.load(parse(text, self._name_of(path)), path)
         known = list(self._paths())
         same_name = [path for path in known if path.endswith(f"/{candidates[-1]}")]
         advice = did_you_mean(candidates[-1], same_name or known, 0 if same_name else 0.6)

@@ -21,7 +21,7 @@ class Findings:
     def __init__(self, vocabulary: Vocabulary, elsewhere: Callable[[], Mapping[str, str]]) -> None:
         self.vocabulary = vocabulary
         self.scripts_elsewhere = functools.cache(elsewhere)
-        self.ids = functools.cache(lambda kind: frozenset(vocabulary.ids[kind]()))
+        self.ids = functools.cache(lambda kind: dict.fromkeys(vocabulary.ids[kind]()))
         self.errors: dict[Diagnostic, None] = {}
         self.warnings: list[Diagnostic] = []
         self.types: dict[tree.Node, Type] = {}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
+from golem.ability.arguments import plain_id
 from golem.core.errors import quoted
 from golem.shem.checker.context import Findings
 from golem.shem.diagnostics import did_you_mean
@@ -17,6 +18,7 @@ POINTS = ("pos", "vec")
 DECLARABLE = ("int", "float", "number", "bool", "string", "dur", "pos", "vec", "any", "fn")
 ID_LIKENESS = 0.3
 """Low enough that nearly every wrong id gets three suggestions."""
+_OF_THE_WORLD = ("block", "item", "entity", "player")
 _ARGUMENT_COUNTS = {"list": 1, "map": 2}
 _SYNONYMS = {
     **{"boolean": "bool", "str": "string", "text": "string", "integer": "int", "double": "float"},
@@ -93,6 +95,8 @@ def read_type(name: tree.TypeName, findings: Findings) -> Type:
     vocabulary = findings.vocabulary
     known = {*DECLARABLE, *_ARGUMENT_COUNTS, *vocabulary.ids, *vocabulary.members}
     arguments = tuple(read_type(each, findings) for each in name.arguments)
+    if name.name in _OF_THE_WORLD and name.name not in known:
+        return ANY
     if name.name not in known:
         advice = did_you_mean(_SYNONYMS.get(name.name.lower(), name.name), known)
         findings.error(name, f"Unknown type {name.name!r}.", advice or "Types are optional.")
@@ -131,11 +135,11 @@ def wrong_id(
     literal = findings.texts.get(node, node)
     if not (kinds and isinstance(literal, tree.Literal) and isinstance(literal.value, str)):
         return None
-    name = literal.value.strip().lower().removeprefix("minecraft:")
+    name = literal.value.strip().lower().removeprefix("#").removeprefix("minecraft:")
     registries = [findings.ids(kind) for kind in kinds]
-    if not all(registries) or any(name in registry for registry in registries):
+    if not all(registries) or any(plain_id(name, registry) for registry in registries):
         return None
-    advice = did_you_mean(name, frozenset().union(*registries), ID_LIKENESS)
+    advice = did_you_mean(name, (each for ids in registries for each in ids), ID_LIKENESS)
     return literal, f"Unknown {' or '.join(kinds)} {quoted(literal.value)}.", advice
 
 
