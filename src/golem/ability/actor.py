@@ -97,8 +97,10 @@ class Actor:
     def has_reflex(self, name: str) -> bool:
         if name in self.own_reflexes:
             return self.reflexes.scripted and self.own_reflexes[name]
-        driver = self.step or self.working
-        return getattr(self.reflexes, name, False) and not (driver and name in driver.overrules)
+        return getattr(self.reflexes, name, False) and not (
+            (self.working and name in self.working.overrules)
+            or (self.step and name in self.step.overrules)
+        )
 
     def avoid(self, *cells: Cell) -> None:
         """Pass these blocks over for a while: they were out of reach, or of no use."""

@@ -41,7 +41,7 @@ class Ability:
     """Reflexes that would work against it, and are off while it runs."""
     hands_free: bool = False
     conducts: bool = False
-    """It is handed the toolbox in place of the actor, and keeps its own deadline."""
+    """It works with scripts: it is handed the `Desk` for an actor, and keeps its own deadline."""
 
     @property
     def drives(self) -> bool:

@@ -48,6 +48,18 @@ class Failure(Exception):
         return Outcome(self.status, self.code, str(self))
 
 
+class Ended(Failure):
+    """Passes on an outcome of any status."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(outcome.code or "refused", outcome.message)
+        self._outcome = outcome
+
+    @property
+    def outcome(self) -> Outcome:
+        return self._outcome
+
+
 class Unmet(Failure):
     """A precondition is missing."""
 

@@ -44,6 +44,7 @@ class Character:
             reflexes=settings.reflexes,
             perception=settings.perception,
             camera=settings.screenshot,
+            shem=settings.shem,
             roster=Roster(settings.owners, settings.trusted, settings.ignored, settings.pvp),
         )
         return cls(actor, venue, settings.connection)

@@ -55,6 +55,7 @@ class Member:
     budget: Budget
     is_new: bool = False
     """It remembers nothing and has spent nothing."""
+    workspace: Path | None = None
 
 
 class Household:
@@ -65,6 +66,7 @@ class Household:
         self.partners: dict[str, Partner] = {}
         self.has_joined = asyncio.Event()
         """All of them are in the game."""
+        self._mates: list[Body] = []
         self.log_path = new_log_path(settings.data_dir, "-".join(stay.names))
 
     @classmethod
@@ -79,7 +81,8 @@ class Household:
                 folder = character_folder(settings.data_dir, own.name)
                 is_new = not folder.exists()
                 memory = exits.enter_context(Memory.open(folder, own.name, own.memory, own.persona))
-                members.append(Member(own, mind, memory, Budget.open(folder, own.budget), is_new))
+                budget = Budget.open(folder, own.budget)
+                members.append(Member(own, mind, memory, budget, is_new, folder / "workspace"))
             kept = None
             if not settings.server:
                 kept = exits.enter_context(kept_world(settings, stay.save, stay.fresh))
@@ -194,6 +197,8 @@ class Household:
         early = list(while_arriving)
         venue.clock.on_tick(character.stay_connected)
         actor, body = character.actor, character.body
+        actor.workspace, actor.mates = member.workspace, self._mates
+        self._mates.append(body)
         if venue.is_remote and not settings.owners:
             body.record(events.Warned(NO_OWNER.format(name=body.name)))
         world = self._kept.identity if self._kept else _server_key(body)

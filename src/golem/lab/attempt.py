@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from golem.ability.actor import Actor
@@ -111,6 +112,9 @@ class Attempt:
     async def play(self, minds: Mapping[str, Mind]) -> events.RunEnded:
         await self._arena.prepare(self._log.write)
         characters = await self._join()
+        for part, character in zip(self._parts, characters, strict=True):
+            character.actor.workspace = self._workspace(part)
+            character.actor.mates = [each.body for each in characters]
         await self._arena.start()
         self._started = self._clock.tick
         referee = self._referee()
@@ -145,12 +149,16 @@ class Attempt:
             for joining in joinings:
                 joining.cancel()
 
+    def _workspace(self, part: Part) -> Path:
+        folder = self._log.path.with_suffix("")
+        return folder / part.name.lower() if len(self._parts) > 1 else folder
+
     def _referee(self) -> Referee:
-        run, scripts = self._run, self._log.path.with_suffix("") / "shem"
-        agents = [
-            (agent, Dossier(part.name, self._arena, self._elapsed, scripts, part.decisions))
-            for agent, part in zip(agents_of(run.task, run.settings), self._parts, strict=True)
-        ]
+        run, agents = self._run, []
+        for agent, part in zip(agents_of(run.task, run.settings), self._parts, strict=True):
+            scripts = self._workspace(part) / "shem"
+            dossier = Dossier(part.name, self._arena, self._elapsed, scripts, part.decisions)
+            agents.append((agent, dossier))
         return Referee(run.task, agents, run.conditions.stance, self._log.recorder)
 
     def _seat(

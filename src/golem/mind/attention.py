@@ -47,6 +47,10 @@ class Attention:
                 self._hurt(health)
             case events.ReflexFired(reflex, note, failed) if reflex != "idle_staring":
                 self._add(Kind.REFLEX, f"Reflex {reflex}: {note}", _maybe(failed))
+            case events.ScriptEnded(run, script, outcome):
+                text = f"Run {run} ({script}) ended, {outcome.status}: {outcome.message}"
+                claim = Claim.NONE if outcome.status == "cancelled" else Claim.WAKE
+                self._inbox.add(Item(Kind.RESULT, text, claim))
             case events.PlayerSeen(player, online):
                 self._notice_player(player, online)
             case events.DimensionChanged(dimension):

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-import golem.skills.abilities  # noqa: F401  (importing them registers them)
+import golem.skills.abilities  # (importing them registers them)
+import golem.tools.scripting  # noqa: F401
 from golem.ability.registry import ABILITIES, Ability
 
 Toolset = Literal["full", "basic", "goals"]

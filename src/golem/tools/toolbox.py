@@ -12,6 +12,7 @@ from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import BadInput, unknown_name
 from golem.core.events import ToolCalled, ToolFinished
 from golem.core.outcome import Failure, Outcome, Status
+from golem.shem.game.desk import Desk
 from golem.skills.describe import observation
 from golem.skills.reflexes.arbiter import Arbiter, Stopped
 from golem.tools.catalogue import Toolset, abilities_in
@@ -32,6 +33,7 @@ class Toolbox:
         self._closed = False
         self._driver: asyncio.Task[Any] | None = None
         self._deadline_ticks = {**DEADLINE_TICKS, Tier.GOAL: goal_ticks}
+        self.desk = Desk(actor, self.arbiter, lambda: self.abilities, self._deadline_ticks)
 
     @property
     def busy(self) -> bool:
@@ -40,11 +42,14 @@ class Toolbox:
     def close(self) -> None:
         """Take no more calls. A mind that makes one, or awaits this one's end, is cancelled."""
         self._closed = True
+        self.arbiter.clear_bystanders()
 
     def interrupt(self) -> None:
-        """Cancel the task whose call drives the body, and let go of the keys now."""
+        """Cancel the task whose call drives the body, and all scripts. Let go of the keys now."""
+        self.arbiter.clear_bystanders()
         if self._driver:
             self._driver.cancel()
+        if self.actor.working:
             self.actor.body.let_go()
 
     async def call(
@@ -86,17 +91,19 @@ class Toolbox:
         except Failure as refusal:
             return refusal.outcome
         self.actor.mandate = mandate
-        if not ability.drives:
-            return await self._outcome_of(ability, valid)
-        if self.actor.working:
-            return Outcome(
-                "unmet", "busy", f"{self.actor.working.name} is under way. Cancel it first."
-            )
+        if not ability.takes_body(valid):
+            carried = self.actor.body.inventory.counts()
+            outcome = await self._outcome_of(ability, valid)
+            return self._observed(outcome, carried) if ability.conducts else outcome
+        if working := self.actor.working:
+            whose = "" if self._driver else ", for a script in the background"
+            return Outcome("unmet", "busy", f"{working.name} is under way{whose}. Cancel it first.")
         return await self._act(ability, valid)
 
     async def _outcome_of(self, ability: Ability, arguments: dict[str, Any]) -> Outcome:
+        subject = self.desk if ability.conducts else self.actor
         try:
-            return Outcome("done", None, await ability.function(self.actor, **arguments))
+            return Outcome("done", None, await ability.function(subject, **arguments))
         except Failure as failure:
             return failure.outcome
 
@@ -111,15 +118,19 @@ class Toolbox:
                 outcome = await self._run(ability, arguments, carried)
         finally:
             actor.working = self._driver = None
-        return Outcome(
-            outcome.status, outcome.code, f"{outcome.message}\n{observation(body, carried)}"
-        )
+        return self._observed(outcome, carried)
+
+    def _observed(self, outcome: Outcome, carried: Counter[str]) -> Outcome:
+        line = observation(self.actor.body, carried)
+        return Outcome(outcome.status, outcome.code, f"{outcome.message}\n{line}")
 
     async def _run(
         self, ability: Ability, arguments: dict[str, Any], carried: Counter[str]
     ) -> Outcome:
         body, ticks = self.actor.body, self._deadline_ticks[ability.tier]
         try:
+            if ability.conducts:
+                return await self._outcome_of(ability, arguments)
             async with body.clock.timeout(ticks), body.while_alive():
                 await body.safe_point()
                 return await self._outcome_of(ability, arguments)

@@ -15,7 +15,7 @@ from golem.ability.actor import Actor
 from golem.ability.registry import ABILITIES, DEADLINE_TICKS, Ability, Tier
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import BadInput, GolemError, quoted, unknown_name
-from golem.core.outcome import Failure, Outcome
+from golem.core.outcome import Ended, Failure, Outcome
 from golem.lab.library.plugins import blame
 from golem.lab.library.watched import WatchedTools
 from golem.skills.reflexes.arbiter import Stopped
@@ -105,14 +105,8 @@ def _takes_tools(p: inspect.Parameter) -> bool:
     return is_first and (p.annotation is p.empty or "Tools" in str(p.annotation))
 
 
-class _Ended(Failure):
-    def __init__(self, outcome: Outcome) -> None:
-        super().__init__(outcome.code or "refused", outcome.message)
-        self._outcome = outcome
-
-    @property
-    def outcome(self) -> Outcome:
-        return self._outcome
+def _is_usable(ability: Ability) -> bool:
+    return ability.name not in THE_MINDS_OWN and not ability.conducts
 
 
 async def _perform(function: Function, actor: Actor, arguments: dict[str, Any]) -> str:
@@ -139,7 +133,7 @@ async def _perform(function: Function, actor: Actor, arguments: dict[str, Any]) 
         )
     message = outcome.message[:MAX_MESSAGE_CHARACTERS]
     if outcome.status != "done":
-        raise _Ended(Outcome(outcome.status, outcome.code, message))
+        raise Ended(Outcome(outcome.status, outcome.code, message))
     return message
 
 
@@ -147,7 +141,7 @@ class _AbilityTools(WatchedTools):
     """Its calls are steps of the one call that drives the body, and are no decisions."""
 
     def __init__(self, actor: Actor) -> None:
-        usable = {n: a for n, a in abilities_in("full").items() if n not in THE_MINDS_OWN}
+        usable = {n: a for n, a in abilities_in("full").items() if _is_usable(a)}
         super().__init__(actor, usable)
         self._mandate, self._own = actor.mandate, actor.working
 

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from golem.ability.arguments import plain_id
 from golem.body import hands
 from golem.core.errors import unknown_name
-from golem.core.outcome import Outcome
+from golem.core.outcome import Failure, Outcome, Partial
 from golem.game.geometry import BLOCK_REACH, Cell, Face, beside, shifted
 from golem.game.items import ITEMS
 from golem.game.traits import REPLACEABLE, has_trait
-from golem.shem.game.errors import ActionError
 from golem.shem.game.forms import Forms
 from golem.shem.game.host import GameHost
 from golem.shem.host import Pos, Record, ShemError, Value, Vec
@@ -45,27 +44,26 @@ async def build(
     body = host.body
     left = {c: item for c, item in wanted.items() if body.block_at(c).name != ITEMS[item].block}
     if short := Counter(left.values()) - body.inventory.counts():
-        raise ActionError(Outcome("unmet", "missing_item", f"The plan lacks {listing(short)}."))
+        raise host.error(Outcome("unmet", "missing_item", f"The plan lacks {listing(short)}."))
     total = len(left)
     while left:
         cell = min(left, key=lambda cell: _awkwardness(host, cell))
-        try:
-            await _place(host, cell, left)
-        except ActionError as error:
-            if len(left) < total:
-                tally = f"Placed {total - len(left)} of {total}. {error.message}"
-                partial = Outcome("partial", error.outcome.code, tally)
-                raise ActionError(partial, "place_block") from None
-            raise
+        await _place(host, cell, left, total)
         del left[cell]
     host.report(f"Built with {total} blocks.")
     return total
 
 
-async def _place(host: GameHost, cell: Cell, left: Mapping[Cell, str]) -> None:
+async def _place(host: GameHost, cell: Cell, left: Mapping[Cell, str], total: int) -> None:
     async def place() -> None:
         host.actor.keep |= Counter(left.values())  # or it would make scaffolding of them
-        await place_block(host.actor, left[cell], cell)
+        try:
+            await place_block(host.actor, left[cell], cell)
+        except Failure as failure:
+            if len(left) == total:
+                raise
+            tally = f"Placed {total - len(left)} of {total}."
+            raise Partial(failure.code, f"{tally} {failure}") from failure
 
     await host.act_as("place_block", place, item=left[cell], position=cell)
 

@@ -1,7 +1,6 @@
 """From an action's outcome to a script's error, and back."""
 
 from golem.core.outcome import Code, Outcome
-from golem.shem.host import ShemError
 
 SHARED_CODES: tuple[Code, ...] = (
     "blocked",
@@ -18,15 +17,10 @@ _REFUSALS = {
 }
 
 
-class ActionError(ShemError):
-    """It keeps the outcome, whose status and code become those of a run that it ends."""
-
-    def __init__(self, outcome: Outcome, tool: str = "") -> None:
-        kind: str = outcome.code if outcome.code in SHARED_CODES else "failed"
-        if outcome.code in ("refused", "bad_arguments"):
-            kind = _REFUSALS.get(tool, kind)
-        super().__init__(kind, outcome.message)
-        self.outcome = outcome
+def kind_of(outcome: Outcome, tool: str) -> str:
+    if outcome.code in ("refused", "bad_arguments"):
+        return _REFUSALS.get(tool, "failed")
+    return outcome.code if outcome.code in SHARED_CODES else "failed"
 
 
 def code_of(kind: str) -> Code | None:

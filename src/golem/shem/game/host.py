@@ -1,6 +1,7 @@
 """The game, as one run sees it. Every action passes the same checks as a mind's call."""
 
 import random
+from collections import deque
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -12,11 +13,13 @@ from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import BadInput
 from golem.core.outcome import Failure, Outcome
 from golem.game.geometry import Cell
-from golem.shem.game.errors import ActionError
+from golem.shem.game.errors import code_of, kind_of
 from golem.shem.game.hands import Hands
 from golem.shem.game.happenings import Happenings
-from golem.shem.host import Value, Vocabulary
+from golem.shem.host import ShemError, Value, Vocabulary
+from golem.shem.runtime.result import Result as RunResult
 
+MAX_FAILURES_KEPT = 64
 MAX_REPORTED_LINES = 200
 MAX_REPORTED_CHARACTERS = 300
 
@@ -49,6 +52,7 @@ class GameHost:
         """The last thing that it did or logged."""
         self._means, self._mandate, self._is_quiet = means, mandate, is_quiet
         self._lines_logged = 0
+        self._failures: deque[Outcome] = deque(maxlen=MAX_FAILURES_KEPT)
 
     def listen(self, event: str, hear: Callable[[Sequence[Value]], None]) -> Callable[[], None]:
         return self._means.happenings.listen(event, hear)
@@ -74,6 +78,22 @@ class GameHost:
         """Do other work, under the limits that a call of this tool would have."""
         return await self._perform(self._admit(tool, arguments)[0], work)
 
+    def error(self, outcome: Outcome, tool: str = "") -> ShemError:
+        """If this ends the run, the run has the outcome's status and code."""
+        self._failures.append(outcome)
+        return ShemError(kind_of(outcome, tool), outcome.message)
+
+    def outcome_of(self, result: RunResult) -> Outcome:
+        words, error = str(result), result.error
+        if error is None:
+            return Outcome("done", None, words)
+        if result.status in ("cancelled", "preempted"):
+            return Outcome("cancelled", None, words)
+        for failure in reversed(self._failures):
+            if failure.message == error.message:
+                return Outcome(failure.status, failure.code, words)
+        return Outcome("failed", code_of(error.kind), words)
+
     def report(self, text: str) -> None:
         self._report(text)
 
@@ -85,14 +105,14 @@ class GameHost:
     def _admit(self, tool: str, arguments: Mapping[str, Any]) -> tuple[Ability, dict[str, Any]]:
         if (ability := self._means.abilities.get(tool)) is None:
             message = f"This takes the tool {tool}, which the toolset lacks."
-            raise ActionError(Outcome("failed", "unknown_tool", message))
+            raise self.error(Outcome("failed", "unknown_tool", message))
         try:
             valid = ability.validate(arguments)
             self._mandate.require(ability, valid, has_goal=self.actor.open_goal is not None)
         except BadInput as error:
-            raise ActionError(Outcome("failed", "bad_arguments", str(error))) from None
+            raise self.error(Outcome("failed", "bad_arguments", str(error))) from None
         except Failure as refusal:
-            raise ActionError(refusal.outcome) from None
+            raise self.error(refusal.outcome) from None
         return ability, valid
 
     async def _perform(self, ability: Ability, work: Callable[[], Awaitable[Result]]) -> Result:
@@ -114,4 +134,4 @@ class GameHost:
             await self.clock.until(lambda: self.clock.tick > started, 1)
             return result
         await self.clock.until(lambda: self.clock.tick > started, 1)
-        raise ActionError(outcome, ability.name)
+        raise self.error(outcome, ability.name)

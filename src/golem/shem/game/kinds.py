@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from golem.ability.arguments import plain_id
 from golem.body.body import Body
 from golem.core.errors import unknown_name
-from golem.core.outcome import Outcome
 from golem.game.blocks import BLOCKS, Block
 from golem.game.entities import ENTITY_KINDS
 from golem.game.items import ITEM_TAGS, ITEMS
-from golem.shem.game.errors import ActionError
 from golem.shem.game.forms import require_between
+from golem.shem.host import ShemError
 from golem.skills.perception import finding
 
 MAX_KINDS = 256
@@ -23,6 +22,8 @@ IDS = {
     "item": lambda: list(ITEMS),
     "block_or_group": lambda: [*BLOCKS, *finding.BLOCK_GROUPS],
     "item_or_group": lambda: [*ITEMS, *ITEM_GROUPS],
+    "entity": list,  # a record, or any word that stands for one
+    "player": list,
 }
 BLOCK_KINDS = "block_or_group|list<block_or_group>"
 ITEM_KINDS = "item_or_group|list<item_or_group>"
@@ -70,5 +71,5 @@ def _each(words: Words) -> Sequence[str]:
     return listed
 
 
-def _unknown(kind: str, word: str, known: Iterable[str]) -> ActionError:
-    return ActionError(Outcome("failed", "bad_arguments", str(unknown_name(kind, word, known))))
+def _unknown(kind: str, word: str, known: Iterable[str]) -> ShemError:
+    return ShemError("failed", str(unknown_name(kind, word, known)))

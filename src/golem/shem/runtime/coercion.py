@@ -94,7 +94,7 @@ class Coercion:
             return value
         if name == "union":
             return self._one_of(value, wanted.arguments)
-        if name == kind_of(value):
+        if name == kind_of(value) or (name, kind_of(value)) == ("player", "entity"):
             return self._contents(value, wanted.arguments) if wanted.arguments else value
         if self._is_json and type(value) is str and name in _READERS:
             value = _READERS[name](value)

@@ -48,6 +48,8 @@ class Arbiter:
         self.wants_body = False
         self.halted = False
         """No reflex begins."""
+        self.bystanders: dict[asyncio.Task[None], None] = {}
+        """Tasks that ask for the body now and then, on nobody's call. A halt ends them too."""
         self._actor, self._body = actor, actor.body
         self._reflexes = REFLEXES
         self._drivers: list[_Mind | Reflex] = [IDLE]
@@ -91,13 +93,19 @@ class Arbiter:
     def halt(self) -> None:
         """End the reflex that acts unprompted, if one does, without waiting for a safe point."""
         self.halted, self.wants_body = True, False
+        self.clear_bystanders()
         if self._unprompted:
             self._unprompted.cancel()
 
+    def clear_bystanders(self) -> None:
+        for task in self.bystanders:
+            if not task.cancelling():
+                task.cancel()
+
     async def dismiss(self) -> None:
         self.halt()
-        if self._unprompted:
-            await asyncio.wait([self._unprompted])
+        if ending := [*self.bystanders, *filter(None, [self._unprompted])]:
+            await asyncio.wait(ending)
 
     async def take_turn(self, come_back: bool) -> None:
         body = self._body
