@@ -213,6 +213,13 @@ class ScriptEnded(_Event, frozen=True):
     outcome: Outcome
 
 
+class ScriptWritten(_Event, frozen=True):
+    """A file in a coding agent's `shem/` is new or has changed. Without `source` it is gone."""
+
+    path: str
+    source: str | None
+
+
 class ReflexFired(_Event, frozen=True):
     reflex: str
     note: str
@@ -289,6 +296,7 @@ Event = (
     | Progressed
     | ToolFinished
     | ScriptEnded
+    | ScriptWritten
     | ReflexFired
     | LinkLost
     | Heard

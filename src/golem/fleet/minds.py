@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from golem.core.errors import BadInput, unknown_name
 from golem.core.settings import Settings
+from golem.mind.acp import acp_mind, is_acp
 from golem.mind.base import Mind, Resident
 from golem.mind.instinct import Instinct
 from golem.mind.model import PROVIDERS, endpoints_of, is_model, model_mind
@@ -20,10 +21,11 @@ def build_mind(
     kind = kind.lower()
     if kind in PROVIDERS:
         return model_mind(spec, settings, terms)
+    if is_acp(spec):
+        return acp_mind(spec, settings, terms)
     if kind not in ("instinct", "scripted"):
-        raise unknown_name(
-            "mind", kind, ["instinct", "scripted", *(f"{p}:MODEL" for p in PROVIDERS)]
-        )
+        models = (f"{provider}:MODEL" for provider in PROVIDERS)
+        raise unknown_name("mind", kind, ["instinct", "scripted", *models, "acp:COMMAND"])
     if colon:
         raise BadInput(f"The mind {kind} uses no model. Leave out the colon and what follows.")
     if kind == "instinct":

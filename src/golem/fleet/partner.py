@@ -9,18 +9,17 @@ from golem.ability.goal import Goal
 from golem.ability.mandate import Mandate
 from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND
-from golem.core.errors import unknown_name
 from golem.core.files import character_folder, write_whole
-from golem.core.outcome import Outcome
+from golem.core.outcome import Failure, Outcome
 from golem.fleet.control.steerable import Status
 from golem.fleet.seat import Seat
-from golem.mind.base import Resident
+from golem.mind.base import Closable, Resident
 from golem.mind.hearing import CONSOLE
 from golem.mind.inbox import Speaker
 from golem.mind.life import Life
 from golem.mind.orders import FOR_THE_TRUSTED, Order, read_order
 from golem.skills.describe import vitals
-from golem.skills.reflexes.table import REFLEXES
+from golem.skills.reflexes.table import switch_reflex
 from golem.tools.toolbox import STOPPED, UNBOUND
 
 NO_GOAL = ("none", "clear", "off")
@@ -75,6 +74,8 @@ class Partner:
             self._interrupt()
             ending = [*self._calls, *filter(None, [self._thinking])]
             await asyncio.gather(*ending, self.life.tools.arbiter.dismiss(), return_exceptions=True)
+            if isinstance(self._mind, Closable):
+                await self._mind.close()
 
     def status(self) -> Status:
         body, goal, working = self._body, self._actor.open_goal, self._actor.working
@@ -213,8 +214,8 @@ class Partner:
         return "That is my goal now."
 
     def _switch_reflex(self, words: str, switch: str) -> str:
-        name, known = "_".join(words.replace("-", " ").split()), [r.name for r in REFLEXES]
-        if name not in known:
-            return str(unknown_name("reflex", name, known))
-        self._actor.reflexes = self._actor.reflexes.model_copy(update={name: switch == "on"})
-        return f"{name} is {switch}."
+        name = "_".join(words.replace("-", " ").split())
+        try:
+            return switch_reflex(self._actor, name, switch == "on")
+        except Failure as unknown:
+            return str(unknown)

@@ -17,3 +17,11 @@ class Resident(Protocol):
 
     async def live(self, life: Life) -> None:
         """Answer the inbox and pursue goal after goal, until cancelled."""
+
+
+@runtime_checkable
+class Closable(Protocol):
+    """A resident that keeps something running through a pause, such as a process."""
+
+    async def close(self) -> None:
+        """Called once its last `live` has ended."""

@@ -27,3 +27,12 @@ class Life:
         speech.muted = chat.muted
         speech.ticks_per_line = round(chat.seconds_per_line * TICKS_PER_SECOND)
         memory.attach(self.actor, world)
+
+
+def life_in_a_task(tools: Toolbox, settings: Settings, budget: Budget | None) -> Life:
+    """Nothing of it is kept. Without a `budget` it has its own, whose hours are the game's."""
+    body, memory = tools.actor.body, Memory.transient(tools.actor.body.name)
+    budget = budget or Budget.transient(settings.budget, lambda: body.clock.tick / TICKS_PER_SECOND)
+    life = Life(tools, settings, memory, budget, world="task")
+    body.listeners.append(memory.read)
+    return life

@@ -86,7 +86,7 @@ class Settings(Checked):
     server: str | None = Field(default=None, examples=["lan"])
     """HOST:PORT, or "lan" to find the world opened to LAN. Unset: the embedded world."""
     mind: str = Field(default="instinct", examples=["anthropic:claude-sonnet-4-6"])
-    """What decides: "instinct" (no model), "anthropic:MODEL", "openai:MODEL" or "ollama:MODEL"."""
+    """What decides: "instinct", "anthropic:MODEL", "openai:MODEL", "ollama:MODEL", "acp:AGENT"."""
     persona: Prose | None = Field(default=None, examples=["A patient miner who likes bad puns."])
     """Who the character is, in a few sentences."""
     goal: Prose | None = Field(default=None, examples=["Get an iron pickaxe."])

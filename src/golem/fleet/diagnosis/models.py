@@ -10,7 +10,9 @@ from golem.core.prompt import Message, Preamble, Prompt
 from golem.core.settings import Settings
 from golem.core.settings.roles import ROLES
 from golem.core.tables.model import ModelSettings
+from golem.fleet.diagnosis.agents import check_agent
 from golem.fleet.diagnosis.finding import Finding
+from golem.mind.acp import is_acp
 from golem.mind.budget import Budget
 from golem.mind.model.endpoint import Endpoint, find_endpoint
 from golem.mind.model.probe import probe
@@ -32,7 +34,10 @@ async def check_models(
 ) -> AsyncIterator[Finding]:
     """Each model is checked once. Only those in `named` are called."""
     for mind, own in {(own := settings.of(name)).mind: own for name in settings.cast}.items():
-        if not own.model.player:
+        if is_acp(mind):
+            for finding in check_agent(own):
+                yield finding
+        elif not own.model.player:
             yield _without_model(mind, own)
     keys: dict[str, Finding] = {}
     for spec, use in _uses(settings).items():

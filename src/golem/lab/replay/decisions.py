@@ -9,6 +9,7 @@ from golem.core import events
 from golem.core.log import Entry
 from golem.core.outcome import Outcome
 from golem.core.prompt import Prompt
+from golem.mind.acp import is_acp
 from golem.mind.model.transcript import CONVERSING, Transcript, difference
 
 
@@ -22,7 +23,8 @@ class Tally:
     def read(self, event: events.Event) -> bool:
         """Whether the event is a decision."""
         if isinstance(event, events.ModelAsked | events.Forked):
-            self._has_model = isinstance(event, events.ModelAsked)
+            # A coding agent answers only when its turn is over, so each call is a decision too.
+            self._has_model = isinstance(event, events.ModelAsked) and not is_acp(event.model)
         if isinstance(event, events.ModelAnswered):
             is_decision = event.role in CONVERSING
         else:
@@ -87,6 +89,7 @@ class _Reader:
         self._latest = Decision(0, character, 0)
         self._prompts: dict[str, Prompt | None] = {}
         self._shown: Prompt | None = None
+        self._unshown: Prompt | None = None
         self._failures: list[events.ModelFailed] = []
         self._open: dict[str, list[Deed]] = defaultdict(list)
 
@@ -96,7 +99,7 @@ class _Reader:
             self._begin(entry)
         match event:
             case events.ModelAsked(role=role):
-                self._prompts[role] = self._transcript.read(event)
+                self._prompts[role] = self._unshown = self._transcript.read(event)
             case events.ModelFailed():
                 self._failures.append(event)
             case events.ModelAnswered(role=role) if not is_decision:
@@ -116,6 +119,9 @@ class _Reader:
         decision.failures, self._failures = self._failures, []
         if isinstance(answer := entry.event, events.ModelAnswered):
             decision.answer, decision.prompt = answer, self._prompts.get(answer.role)
+        elif before.answer is None or is_acp(before.answer.model):
+            decision.prompt = self._unshown
+        self._unshown = None
         if prompt := decision.prompt:
             news = difference("", "player", self._shown, prompt)
             decision.new_messages, decision.new_preamble = len(news.messages), bool(news.preamble)

@@ -16,6 +16,7 @@ from golem.core.settings import Settings
 from golem.fleet.minds import build_mind
 from golem.lab.cast import Part
 from golem.lab.labels import first_mind
+from golem.lab.replay.agent_recital import AgentRecital
 from golem.lab.replay.comparison import Comparison, Divergence
 from golem.lab.replay.recital import Recital
 from golem.lab.replay.recording import Recording, is_ours
@@ -24,6 +25,7 @@ from golem.lab.replay.stays import stay_again
 from golem.lab.replay.tape import Tape
 from golem.lab.result import Result
 from golem.lab.run import Run, carry_out
+from golem.mind.acp import is_acp
 from golem.mind.base import Mind
 from golem.mind.model import is_model, model_mind
 from golem.mind.scripted import Scripted
@@ -78,6 +80,8 @@ class Rerun:
             if is_model(spec):
                 settings = without_roles(part.settings) if relay.has_changed else part.settings
                 return model_mind(spec, settings, terms, tape)
+            if is_acp(spec):
+                return AgentRecital(self.recording.before_fork(part.name), part.settings)
             if not is_ours(spec):
                 return Recital(self.recording.before_fork(part.name))
             is_scripted = spec.lower() == "scripted"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from golem.core import events
 from golem.core.clock import Clock
-from golem.core.errors import GolemError
+from golem.core.errors import BadInput, GolemError
 from golem.core.files import character_folder
 from golem.core.log import Entry, EventLog
 from golem.fleet.living import Household, Member, Stay
@@ -19,6 +19,7 @@ from golem.lab.replay.comparison import Comparison
 from golem.lab.replay.recording import Recording
 from golem.lab.replay.tape import Tape
 from golem.lab.result import Result
+from golem.mind.acp import is_acp
 from golem.mind.budget import Budget
 from golem.mind.memory import Memory
 from golem.mind.model import is_model
@@ -35,6 +36,8 @@ async def stay_again(
     save: Path | None,
 ) -> Result:
     recipe, settings, cast = read_stay(recording.start.recipe or {}, scratch)
+    if any(is_acp(own.mind) for own in cast):  # a log must never start a command
+        raise BadInput(f"{recording.path} cannot be replayed: a coding agent played in it.")
     stay = Stay([own.name for own in cast], recipe.ticks, recording.save(save))
     kept = KeptWorld(natural_world(settings, stay.save), scratch, recipe.world)
     async with embedded(kept.world) as venue:

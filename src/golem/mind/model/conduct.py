@@ -25,9 +25,12 @@ class Conduct:
 
     def start_afresh(self) -> None:
         """Someone has asked for something, perhaps for the same thing again."""
+        self.forget_calls()
+        self._decisions = 0
+
+    def forget_calls(self) -> None:
         self._repetition = Repetition()
         self._failures: Counter[str] = Counter()
-        self._decisions = 0
 
     def decide(self, mandate: Mandate) -> None:
         if mandate.only_talks:  # or strangers could use a goal's decisions up

@@ -3,13 +3,10 @@
 import contextlib
 from collections.abc import AsyncIterator
 
-from golem.core.clock import TICKS_PER_SECOND
 from golem.core.events import BudgetReached, Thought
 from golem.core.settings import Settings
 from golem.mind.briefing import resident_rules, task_rules
-from golem.mind.budget import Budget
-from golem.mind.life import Life
-from golem.mind.memory import Memory
+from golem.mind.life import Life, life_in_a_task
 from golem.mind.model.conduct import Stopped
 from golem.mind.model.counsel import Counsel
 from golem.mind.model.exchange import Exchange
@@ -35,13 +32,7 @@ class ModelMind:
         self._has_answered = False
 
     async def play(self, tools: Toolbox) -> None:
-        actor, settings = tools.actor, self._settings
-        memory = Memory.transient(actor.body.name)
-        budget = self._terms.budget or Budget.transient(
-            settings.budget, now=lambda: actor.body.clock.tick / TICKS_PER_SECOND
-        )
-        life = Life(tools, settings, memory, budget, world="task")
-        actor.body.listeners.append(memory.read)
+        actor, life = tools.actor, life_in_a_task(tools, self._settings, self._terms.budget)
         rules = [task_rules(actor.body.name), self._history.fact, *self._terms.facts]
         self._rules = "\n".join(filter(None, rules))
         async with self._thinking(life) as (_, _, pursuit):

@@ -1,11 +1,8 @@
 """A model's life among players: turn after turn, through outages and spent budgets."""
 
-import textwrap
 from typing import NoReturn
 
-from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import GolemError
-from golem.core.events import BudgetReached, Thought, Warned
 from golem.mind.inbox import Claim, Item, Kind
 from golem.mind.life import Life
 from golem.mind.model.client import Client
@@ -15,22 +12,20 @@ from golem.mind.model.dialects import Reply
 from golem.mind.model.faults import Exhausted, Passing
 from golem.mind.model.history import History
 from golem.mind.model.pursuit import Pursuit
+from golem.mind.setbacks import Setbacks
 
 MAX_IDLE_DECISIONS = 8
 """In one turn without a goal, or in one that only answers a stranger."""
-MAX_SPOKEN_CHARACTERS = 400
-FIRST_OUTAGE_SECONDS = 5
-LONGEST_OUTAGE_SECONDS = 300
 
 
 class Residence:
     def __init__(
         self, life: Life, pursuit: Pursuit, counsel: Counsel, player: Client, history: History
     ) -> None:
-        self._life, self._actor, self._body = life, life.actor, life.body
+        self._life, self._actor = life, life.actor
         self._pursuit, self._commission, self._counsel = pursuit, pursuit.commission, counsel
         self._player, self._history = player, history
-        self._outages = 0
+        self._setbacks = Setbacks(life)
 
     async def live(self) -> NoReturn:
         if self._actor.open_goal:
@@ -45,7 +40,8 @@ class Residence:
             except Stopped as limit:
                 await self._give_up(str(limit))
             except Exhausted as spent:
-                is_due = await self._wait_for_budget(spent)
+                await self._setbacks.wait_for_budget(str(spent))
+                is_due = True
             except GolemError as error:
                 is_due = await self._wait_out(error)
 
@@ -57,9 +53,9 @@ class Residence:
             idle_decisions += not had_goal or commission.mandate.only_talks
             if (reply := await pursuit.decide()) is None:
                 continue
-            self._outages = 0
+            self._setbacks.outages = 0
             if commission.is_spoken_to and not reply.intents:  # it answered, but not in the game
-                self._say(reply.text)
+                self._setbacks.say(reply.text)
                 commission.is_spoken_to = False
             if self._is_over(reply, had_goal):
                 break
@@ -88,24 +84,8 @@ class Residence:
             self._pursuit.conduct.start_afresh()
             return
         await self._pursuit.stop_job()
-        self._body.record(Thought(f"Stopping: {limit}"))
-        if (goal := self._actor.open_goal) and goal.by:
-            self._say("I am getting nowhere with that, so I have stopped.")
-        self._actor.end_goal("gave_up", f"Stopped because {limit}")
+        self._setbacks.give_up(limit)
         self._pursuit.conduct.start_afresh()
-
-    async def _wait_for_budget(self, spent: Exhausted) -> bool:
-        """The work under way and the reflexes go on, since they cost nothing."""
-        life = self._life
-        self._body.record(BudgetReached(str(spent)))
-        self._say("I have used up my budget for thinking. My owner's terminal says more.")
-        try:
-            while life.budget.reached():
-                life.is_idle = not life.tools.busy
-                await self._body.clock.sleep(TICKS_PER_SECOND)
-        finally:
-            life.is_idle = False
-        return True
 
     async def _wait_out(self, error: GolemError) -> bool:
         """A fault that will not pass ends the run only if the model has never answered."""
@@ -113,19 +93,5 @@ class Residence:
             if not self._player.has_answered:
                 raise error
             self._history.clear()  # what the server rejects may lie in it
-        seconds = min(FIRST_OUTAGE_SECONDS << min(self._outages, 10), LONGEST_OUTAGE_SECONDS)
-        self._body.record(Warned(f"{error} Asking again in {seconds} s."))
-        if self._commission.is_spoken_to and not self._outages:
-            self._say("I cannot think just now. I will keep trying.")
-        self._outages += 1
-        await self._pause(seconds)
+        await self._setbacks.wait_out(str(error), self._commission.is_spoken_to)
         return True
-
-    async def _pause(self, seconds: int) -> None:
-        """An owner who speaks again may have mended the fault, and is not kept waiting."""
-        clock, inbox = self._body.clock, self._life.inbox
-        heard = inbox.count(Kind.OWNER)
-        await clock.until(lambda: inbox.count(Kind.OWNER) > heard, seconds * TICKS_PER_SECOND)
-
-    def _say(self, text: str) -> None:
-        self._body.speech.say(textwrap.shorten(text, MAX_SPOKEN_CHARACTERS, placeholder="…"))

@@ -1,19 +1,22 @@
 """Between two decisions: waiting, at no cost, for a reason to think."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, Protocol, TypeVar
 
 from golem.ability.registry import Tier
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.events import Event, Progressed
 from golem.mind.inbox import Claim, Item, Kind
 from golem.mind.life import Life
-from golem.mind.model.counsel import Counsel
 
 MAX_DOUBLINGS = 20
 
 Result = TypeVar("Result")
+
+
+class Gatekeeper(Protocol):
+    async def should_wake(self, items: Sequence[Item], under_way: str) -> bool: ...
 
 
 def _ticks(seconds: float) -> int:
@@ -21,7 +24,7 @@ def _ticks(seconds: float) -> int:
 
 
 class Sleep:
-    def __init__(self, life: Life, counsel: Counsel) -> None:
+    def __init__(self, life: Life, counsel: Gatekeeper) -> None:
         self._life, self._counsel, self._drive = life, counsel, life.settings.drive
         self._actor, self._clock = life.actor, life.body.clock
         self._idle_beats = self._quiet_since = 0

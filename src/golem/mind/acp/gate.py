@@ -1,0 +1,219 @@
+"""The character as the agent's MCP server: each call gets a mandate, and each answer the news."""
+
+import asyncio
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from golem.ability.mandate import Mandate
+from golem.core.events import ModelAsked
+from golem.core.outcome import Outcome
+from golem.core.prompt import Message
+from golem.mind.acp.guide import defused
+from golem.mind.acp.pulse import Pulse
+from golem.mind.acp.turn import Turn
+from golem.mind.acp.workspace import Workspace
+from golem.mind.inbox import Batch, Claim, Item, Kind
+from golem.mind.life import Life
+from golem.mind.model.commission import Commission
+from golem.mind.model.conduct import Conduct, Stopped
+from golem.mind.model.job import Job, spelled, verdict
+from golem.mind.model.pursuit import CANCELLING_TICKS, ENDED, QUICK_CALL_TICKS
+from golem.mind.model.repair import Intent
+from golem.mind.model.residence import MAX_IDLE_DECISIONS
+from golem.mind.model.sleep import Sleep
+from golem.mind.resources import resources_of
+from golem.tools.mcp.playable import Answer, Report, Resource
+from golem.tools.toolbox import STOPPED
+
+LONGEST_CALL_SECONDS = 45
+"""Of real time. Agents give up on a call after a minute."""
+TURN_OVER = Outcome("cancelled", None, "Not run: your turn is over. End it, and await a prompt.")
+GOES_ON = Outcome(
+    "partial", None, "It goes on. End your turn to wait for it: you will be told when it ends."
+)
+BUSY = Outcome(
+    "unmet",
+    "busy",
+    "This call is refused, since earlier work is under way. "
+    "End your turn to wait for that, or call cancel_task.",
+)
+
+
+class NoGatekeeper:
+    """No second model is at hand, so whatever is ambiguous wakes."""
+
+    async def should_wake(self, items: Sequence[Item], under_way: str) -> bool:
+        return True
+
+
+class Gate:
+    instructions = ""
+
+    def __init__(self, life: Life, pulse: Pulse, workspace: Workspace) -> None:
+        self.name, self.abilities = life.body.name, life.tools.abilities
+        self.turn: Turn | None = None
+        self.commission, self.sleep = Commission(life), Sleep(life, NoGatekeeper())
+        self.conduct = Conduct(life.tools, life.settings.model.max_decisions)
+        self.waiting = 0
+        """Calls whose answers the agent awaits."""
+        self.behind: list[Job] = []
+        """Those that go on in the background."""
+        self._life, self._actor, self._clock = life, life.actor, life.body.clock
+        self._pulse, self._workspace = pulse, workspace
+        self._in_order = asyncio.Lock()
+        self._jobs: list[Job] = []
+        self._trouble: Exception | None = None
+        self._introduced: set[str] = set()
+
+    @property
+    def most_calls(self) -> int:
+        most = self._life.settings.acp.turn_calls
+        return min(most, MAX_IDLE_DECISIONS) if self.commission.mandate.only_talks else most
+
+    async def resources(self) -> Sequence[Resource]:
+        return resources_of(self._actor, self._life.memory)
+
+    async def read(self, path: str) -> str | None:
+        return next((each.read() for each in await self.resources() if each.path == path), None)
+
+    async def answer(self, tool: str, arguments: Mapping[str, Any], report: Report) -> Answer:
+        turn, mandate = self.turn, self.commission.mandate  # later words neither bind nor free it
+        if turn is None:
+            return Answer(TURN_OVER)
+        turn.calls += 1
+        if turn.calls > self.most_calls:
+            return Answer(TURN_OVER)
+        self.waiting += 1
+        try:
+            async with self._in_order:
+                outcome = await self._carry_out(turn, Intent(tool, dict(arguments)), mandate)
+        finally:
+            self.waiting -= 1
+            turn.heard_at = time.monotonic()
+        if not turn.is_open:
+            return Answer(outcome)
+        pictures = tuple(self._actor.pictures)
+        self._actor.pictures.clear()
+        lines = self.tell(news := self.take_news())
+        if news.items:
+            self.note_told(turn, "\n".join(lines))
+        return Answer(outcome, lines, pictures)
+
+    def take_news(self) -> Batch:
+        """The mandate that they bring holds from now."""
+        self.collect()
+        news = self._life.inbox.take()
+        if self.commission.hear(news):
+            self.conduct.start_afresh()
+        return news
+
+    def tell(self, news: Batch) -> list[str]:
+        return [*map(defused, [*self.introductions(news), *news.lines()])]
+
+    def introductions(self, news: Batch) -> list[str]:
+        names = dict.fromkeys(item.speaker.name for item in news.items if item.speaker)
+        new = [name for name in names if name not in self._introduced]
+        self._introduced.update(new)
+        return list(filter(None, map(self._life.memory.about, new)))
+
+    def note_told(self, turn: Turn, text: str) -> None:
+        message = Message("user", text)
+        self._pulse.record(ModelAsked(turn.model, None, turn.messages, (message,), turn.role))
+        turn.messages += 1
+        turn.report.append(text)
+
+    def collect(self) -> None:
+        """Put the results of work in the background into the inbox."""
+        for job in [job for job in self.behind if job.is_done()]:
+            self.behind.remove(job)
+            claim = Claim.WAKE if job.outcomes else Claim.NONE
+            for result in job.late_results():
+                self._life.inbox.add(Item(Kind.RESULT, result, claim))
+
+    def check(self) -> None:
+        """Raises what a call ran into: a limit, or a fault of Golem's."""
+        trouble, self._trouble = self._trouble, None
+        if trouble:
+            raise trouble
+
+    def note_scripts(self) -> None:
+        for change in self._workspace.changed_scripts():
+            self._life.body.record(change)
+            self.conduct.forget_calls()  # the same call may now do something else
+
+    async def stop_work(self) -> None:
+        jobs, self._jobs = self._jobs, []
+        await asyncio.gather(*(job.cancel() for job in jobs))
+        self.collect()
+
+    async def _carry_out(self, turn: Turn, intent: Intent, mandate: Mandate) -> Outcome:
+        started: list[Job] = []
+
+        def start() -> None:
+            if turn.is_open and not self._trouble:
+                self.note_scripts()
+                started.append(Job([intent], lambda _: self._act(turn, intent, mandate)))
+                self._jobs = [*(job for job in self._jobs if not job.is_done()), *started]
+            has_started.set()
+
+        has_started = asyncio.Event()
+        self._pulse.soon(start)
+        try:
+            await has_started.wait()
+            if started:
+                await self._see_through(turn, started[0])
+        finally:
+            # An agent that has crashed, or has stopped waiting, is told later.
+            self.behind += [job for job in started if not job.is_done()]
+        if not started:
+            return TURN_OVER
+        job = started[0]
+        return GOES_ON if not job.is_done() else job.outcomes[0] if job.outcomes else STOPPED
+
+    async def _see_through(self, turn: Turn, job: Job) -> None:
+        began, tick, inbox = time.monotonic(), self._clock.tick, self._life.inbox
+        while not job.is_done() and turn.is_open:
+            is_slow = self._clock.tick - tick >= QUICK_CALL_TICKS and self._life.tools.busy
+            if is_slow and inbox.claiming(Claim.WAKE, Claim.CANCEL):
+                return
+            if time.monotonic() - began > LONGEST_CALL_SECONDS:
+                return
+            await self._clock.sleep()
+
+    async def _act(self, turn: Turn, intent: Intent, mandate: Mandate) -> Outcome:
+        try:
+            outcome = await self._call(intent, mandate)
+        except Exception as trouble:
+            self._trouble = trouble
+            outcome = Outcome("failed", "refused", f"Stopped: {trouble}")
+            if not isinstance(trouble, Stopped):
+                outcome = Outcome("failed", None, "Golem ran into a fault of its own.")
+        turn.report.append(f"{spelled(intent)}\n{verdict(outcome)}")
+        return outcome
+
+    async def _call(self, intent: Intent, mandate: Mandate) -> Outcome:
+        actor, commission = self._actor, self.commission
+        if actor.goal and actor.goal.fixed and actor.goal.ended:
+            return ENDED
+        self.conduct.decide(mandate)
+        if self.conduct.drives(intent):
+            return await self._work(intent, mandate)
+        outcome = await self.conduct.act(intent, mandate)
+        if outcome.status == "done":
+            commission.is_spoken_to &= intent.tool != "send_chat"
+            if intent.tool in ("cancel_task", "give_up") and self.behind and actor.working:
+                actor.told_to_stop = True
+                await self._clock.until(lambda: not actor.working, CANCELLING_TICKS)
+                commission.call_errand_off()
+        return outcome
+
+    async def _work(self, intent: Intent, mandate: Mandate) -> Outcome:
+        if self.behind and self._actor.working:
+            return await self.conduct.act(intent, mandate, BUSY)
+        self.commission.begin_work(intent.tool, mandate)
+        outcome = await self.conduct.act(intent, mandate)
+        self.commission.note_work(intent.tool, outcome)
+        if intent.tool != "wait" and outcome.status in ("done", "partial"):
+            self.sleep.note_work()
+        return outcome

@@ -1,0 +1,114 @@
+"""Turns what an agent says of its usage into charges and log entries."""
+
+import math
+
+import genai_prices
+import msgspec
+
+from golem.core.events import ModelAnswered
+from golem.mind.acp.bookmark import Bookmark
+from golem.mind.acp.permissions import at
+from golem.mind.acp.turn import Turn
+from golem.mind.budget import USD_DIGITS, Budget
+
+CHARACTERS_PER_TOKEN = 4
+MAX_TOKENS = 2**40
+MAX_USD = 1e9
+LAST_CALL_SLACK = 1.1
+"""A turn of several calls reads its context several times, so it uses well over this share."""
+
+
+def _count(value: object) -> int:
+    is_count = isinstance(value, int | float) and 0 < value < math.inf
+    return min(int(value), MAX_TOKENS) if is_count else 0  # type: ignore[call-overload]
+
+
+class Meter:
+    def __init__(self, budget: Budget, bookmark: Bookmark) -> None:
+        self.context = 0
+        """The tokens in the agent's context, if it tells."""
+        self.is_priced = False
+        """Whether any turn has had a price."""
+        self._budget, self._bookmark = budget, bookmark
+        self._tells_cost = False
+        self._unlogged_usd = 0.0
+        self._per_step = {"usd": 0.0, "tokens": 0.0, "turns": 0.0}
+
+    def read(self, update: object) -> None:
+        """An agent tells the whole session's cost so far, which is charged as it grows."""
+        self.context = _count(at(update, "used"))
+        total, currency = at(update, "cost", "amount"), at(update, "cost", "currency")
+        if isinstance(total, int | float) and 0 < total < MAX_USD and currency == "USD":
+            # A total that shrinks has begun again, as after a restart.
+            usd = total - self._bookmark.usd if total >= self._bookmark.usd else total
+            self._tells_cost, self._bookmark.usd = True, float(total)
+            self._unlogged_usd += usd
+            self._budget.charge(0, usd)
+
+    def may_be_spent(self, turn: Turn) -> bool:
+        """Many agents tell only at the end of a turn, so this goes by the turn before."""
+        told = {"usd": self._unlogged_usd}
+        return any(
+            (guess := self._per_step[standing.unit] * turn.steps - told.get(standing.unit, 0)) > 0
+            and standing.limit is not None
+            and standing.spent + guess >= standing.limit
+            for standing in self._budget.standings()
+        )
+
+    def is_spent(self) -> bool:
+        """A turn that has begun has been counted, and so the limit on turns cannot end it."""
+        reached = self._budget.reached()
+        units = {standing.unit for standing in self._budget.standings() if standing.is_reached}
+        return reached is not None and units != {"turns"}
+
+    def settle(self, turn: Turn, response: object, model: str | None) -> ModelAnswered:
+        answer = self._tokens(turn, at(response, "usage"))
+        listed_usd = 0.0 if self._tells_cost else _listed_price(answer, model)
+        tokens = answer.input_tokens + answer.output_tokens
+        self._budget.charge(tokens, listed_usd)
+        usd, self._unlogged_usd = round(self._unlogged_usd + listed_usd, USD_DIGITS), 0.0
+        self.is_priced |= usd > 0
+        self._per_step |= {"usd": usd / (turn.steps + 1), "tokens": tokens / (turn.steps + 1)}
+        is_cut_off = at(response, "stopReason") == "max_tokens"
+        return msgspec.structs.replace(answer, cost_usd=usd, cut_off=is_cut_off)
+
+    def _tokens(self, turn: Turn, usage: object) -> ModelAnswered:
+        output = _count(at(usage, "outputTokens"))
+        thought = _count(at(usage, "thoughtTokens"))
+        read = _count(at(usage, "cachedReadTokens"))
+        written = _count(at(usage, "cachedWriteTokens"))
+        # Agents differ in whether `inputTokens` includes the cache.
+        rest = _count(at(usage, "totalTokens")) - output - thought
+        given = max(_count(at(usage, "inputTokens")), rest, read + written)
+        if given <= self.context * LAST_CALL_SLACK and self.context:  # it told of one call at most
+            last = given or self.context
+            earlier = turn.steps * (min(turn.first_context or last, last) + last) // 2
+            read, given = read + earlier * read // last, last + earlier
+        elif not given:
+            given = (turn.steps + 1) * sum(map(len, turn.report)) // CHARACTERS_PER_TOKEN
+        return ModelAnswered(
+            turn.words,
+            input_tokens=given,
+            cached_tokens=read,
+            cache_write_tokens=written,
+            output_tokens=output + thought or len(turn.words) // CHARACTERS_PER_TOKEN,
+            role=turn.role,
+            model=turn.model,
+        )
+
+
+def _listed_price(answer: ModelAnswered, model: str | None) -> float:
+    """For an agent that tells no cost. 0 if the model's price is unknown."""
+    if not model:
+        return 0.0
+    try:
+        usage = genai_prices.Usage(
+            input_tokens=answer.input_tokens,
+            output_tokens=answer.output_tokens,
+            cache_read_tokens=answer.cached_tokens,
+            cache_write_tokens=answer.cache_write_tokens,
+        )
+        name = model.rpartition("/")[2].partition("[")[0]
+        return float(genai_prices.calc_price(usage, name).total_price)
+    except (LookupError, ValueError):
+        return 0.0
