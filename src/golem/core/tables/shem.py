@@ -17,7 +17,7 @@ class ShemSettings(Checked):
     grace_seconds: Annotated[float, Field(ge=0, le=60)] = 5
     """How long `finally` blocks may go on after a timeout, a cancellation or a lost race."""
     blocking_calls: Annotated[int, Field(ge=1, le=100_000)] = 2000
-    """Actions, waits and other calls that take game time."""
+    """Actions and other calls that take game time. A `wait` is not counted."""
     iterations: Annotated[int, Field(ge=1, le=10_000_000)] = 100_000
     """Passes of all loops together. It also scales how much a run may compute without a pause."""
     depth: Annotated[int, Field(ge=1, le=1000)] = 64

@@ -139,7 +139,7 @@ async def call_builtin(
     if type(builtin) is Intrinsic:
         value = builtin.function(_Context(fiber), *receiver, *arguments.values())
         value = await value if inspect.iscoroutine(value) else value
-        return fiber.meter.admit(value)
+        return fiber.meter.admit(value) if builtin.result.name in ("list", "string") else value
     if not builtin.blocks:
         return await _ask_host(fiber, builtin, receiver, arguments)
     fiber.require_time()
@@ -225,8 +225,6 @@ async def _awaited(fiber: Fiber, work: Awaitable[Any]) -> Any:
         task.cancel()
         fiber.resume()
         raise
-    if task.cancelled() and shared.alive:
-        shared.alive.cancel()  # whoever stops the body's driver means the whole run
     return task.result()
 
 

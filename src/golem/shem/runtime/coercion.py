@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from golem.core.clock import TICKS_PER_UNIT
+from golem.shem.diagnostics import did_you_mean
 from golem.shem.host import MS_PER_TICK, Duration, Pos, Record, Type, Value, Vec, Vocabulary
 from golem.shem.runtime.display import brief
 from golem.shem.runtime.meter import Meter
@@ -100,8 +101,20 @@ class Coercion:
             value = _READERS[name](value)
         if name in _CONVERSIONS:
             return _CONVERSIONS[name](value)
+        if name == "player" and kind_of(value) in ("string", "entity"):
+            return value
         is_named = name in self._vocabulary.ids and type(value) is str
-        return value if is_named else _MISFIT
+        return (self._known_id(value, name) if self._is_json else value) if is_named else _MISFIT
+
+    def _known_id(self, text: str, kind: str) -> str:
+        """The checker does this for what a script spells out, and built-ins for the rest."""
+        known = self._vocabulary.ids[kind]()
+        name = re.sub(r"[\s-]+", "_", text.strip().lower()).removeprefix("minecraft:")
+        if not known or text in known:
+            return text
+        if name in known:
+            return name
+        raise failure(f"Unknown {kind} {brief(text)}. {did_you_mean(name, known)}".strip())
 
     def _one_of(self, value: Value, choices: tuple[Type, ...]) -> Value:
         """Unchanged if it can be. Nothing is floored where a vec would do."""

@@ -19,7 +19,7 @@ from golem.shem.runtime.display import cut
 from golem.shem.runtime.meter import HOLDERS, STEPS_PER_TICK, STEPS_PER_TURN, Meter
 from golem.shem.runtime.result import MAX_LINE_CHARACTERS, Journal
 from golem.shem.runtime.stack import flattened
-from golem.shem.runtime.values import Scope, breach, failure
+from golem.shem.runtime.values import Scope, bare, breach, failure
 from golem.shem.syntax import tree
 
 CANNOT_WAIT = "A reflex's condition cannot wait or act. Do that in its block."
@@ -177,7 +177,7 @@ class Fiber:
             self.shared.fault = self.shared.fault or error
             words = cut(f"{type(error).__name__}: {error}", MAX_LINE_CHARACTERS)
             error = failure(f"A defect in Golem, not in the script: {words}")
-        return Interrupted(self.shared.end(self.locate(error, at).with_traceback(None)))
+        return Interrupted(self.shared.end(bare(self.locate(error, at))))
 
     def step(self) -> bool:
         """Unwinds if it is asked to, and says whether it is time to `rest`."""
@@ -281,11 +281,15 @@ class Fiber:
         try:
             self.resume()
             self.jump = await flattened(work(self))
+        except asyncio.CancelledError:
+            if self.shared.alive:
+                self.shared.alive.cancel()  # a hard stop of any part is one of the whole run
+            raise
         except Interrupted:
             self.was_interrupted = True
         except Exception as error:
             found = self.classified(error, self.at)
-            self.error = found.with_traceback(None) if isinstance(found, ShemError) else None
+            self.error = bare(found) if isinstance(found, ShemError) else None
             self.was_interrupted = self.error is None
         finally:
             del self.shared.fibers[self]

@@ -134,10 +134,10 @@ _FUNCTIONS = by_name(
     ),
     Builtin(
         "say",
-        (Parameter("text", type_of("string")),),
+        (Parameter("message", type_of("string")),),
         NONE,
         "Speaks in chat.",
-        lambda host, text: host.say(text),
+        lambda host, message: host.say(message),
         blocks=True,
     ),
 )

@@ -2,7 +2,7 @@
 
 import math
 
-from golem.shem.host import Builtin, Pos, ShemError, Value, Vec, by_name
+from golem.shem.host import Builtin, Pos, Value, Vec, by_name
 from golem.shem.runtime.descriptions import Context, describe
 from golem.shem.runtime.values import Handle, bounded, error_record, point, rounded, vector
 
@@ -105,9 +105,7 @@ def round_to(_: Context, number: float, digits: int) -> float:
 async def _wait(run: Context, handle: Handle) -> Value:
     await run.join(handle)
     if handle.error and handle.error.kind != "cancelled":
-        again = ShemError(handle.error.kind, handle.error.message)
-        again.place = handle.error.place
-        raise again
+        raise handle.error.with_traceback(None)
     return handle.result
 
 

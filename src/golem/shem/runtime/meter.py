@@ -14,6 +14,7 @@ STEPS_PER_TURN = 100
 BUSY_STEPS_PER_ITERATION = 30
 LEAST_BUSY_STEPS = 100 * STEPS_PER_TICK
 BYTES_PER_STEP = 1000
+CONTAINER_STEPS = 2
 CLEANUP_ITERATIONS = 1000
 CLEANUP_CALLS = 50
 MAX_VALUE_DEPTH = 64
@@ -22,7 +23,7 @@ SLOT_BYTES = 40
 """Sizes are estimates from a formula, so that a run ends alike on every machine."""
 OBJECT_BYTES = 160
 LARGE_BYTES = 2000
-SWEEP_BYTES = 16 * 2**20
+SWEEP_BYTES = 32 * 2**20
 
 HOLDERS = frozenset({str, list, dict, Record, Closure, Handle, Scope})
 """What can keep more than a few bytes alive."""
@@ -58,9 +59,9 @@ class Meter:
                 "that it holds the same list or map. Work on less at a time."
             )
 
-    def descend(self, depth: int) -> None:
+    def descend(self, depth: int, steps: int = 1) -> None:
         """One visit within a value."""
-        self.spend(1)
+        self.spend(steps)
         if depth > MAX_VALUE_DEPTH:
             raise breach(f"A value holds itself, or is nested more than {MAX_VALUE_DEPTH} deep.")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from golem.shem.host import Duration, Pos, Record, ShemError, Value, Vec
 from golem.shem.runtime.display import brief, text_of
-from golem.shem.runtime.meter import BYTES_PER_STEP, OBJECT_BYTES, Meter
+from golem.shem.runtime.meter import BYTES_PER_STEP, CONTAINER_STEPS, OBJECT_BYTES, Meter
 from golem.shem.runtime.values import (
     NUMBERS,
     POINTS,
@@ -56,8 +56,8 @@ def negated(value: Value) -> Value:
 
 def equal(left: Value, right: Value, meter: Meter, depth: int = 0) -> bool:
     """By content. No value of one type equals one of another, except among numbers and points."""
-    meter.descend(depth)
     kind = type(left)
+    meter.descend(depth, CONTAINER_STEPS if kind in (list, dict, Record) else 1)
     if left is right:
         return True
     if kind in POINTS and type(right) in POINTS:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from golem.core.clock import TICKS_PER_SECOND
 from golem.shem.diagnostics import Spot
-from golem.shem.host import Host
+from golem.shem.host import Host, ShemError
 from golem.shem.runtime.display import cut
 
 Status = Literal["done", "failed", "cancelled", "preempted", "timeout"]
@@ -41,6 +41,8 @@ class Problem:
     at: Spot | None = None
     callers: tuple[Spot, ...] = ()
     """Innermost first."""
+    cause: ShemError | None = field(default=None, compare=False, repr=False)
+    """As it was raised, for a world whose errors hold more than a kind and a message."""
 
     def __str__(self) -> str:
         if self.at is None:

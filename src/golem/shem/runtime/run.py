@@ -230,7 +230,7 @@ class Run:
     def _problem(self, error: ShemError) -> Problem:
         at, *callers = error.place
         inner = tuple(caller for caller in callers if caller is not self._start)
-        return Problem(error.kind, error.message, at, inner)
+        return Problem(error.kind, error.message, at, inner, error)
 
 
 def _constants(module: Module) -> list[tree.Let]:

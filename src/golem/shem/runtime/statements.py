@@ -12,7 +12,7 @@ from golem.shem.runtime.expressions import read_member
 from golem.shem.runtime.fiber import Fiber, Interrupted, Jump, Rule
 from golem.shem.runtime.listening import stop_listening
 from golem.shem.runtime.meter import SLOT_BYTES
-from golem.shem.runtime.values import Scope, a, error_record, failure, is_true, kind_of
+from golem.shem.runtime.values import Scope, a, bare, error_record, failure, is_true, kind_of
 from golem.shem.syntax import tree
 
 MAX_MESSAGE_CHARACTERS = 2000
@@ -191,7 +191,7 @@ async def _attempt(fiber: Fiber, node: tree.Try, scope: Scope) -> Jump | None:
         fiber.meter.work += 20
         fiber.shared.journal.note(error.place[0], f"caught {outcome_of(error)}")
         inner = Scope(scope, {node.error.name: error_record(error)} if node.error else {})
-        fiber.meter.allocate(len(error.message))
+        fiber.meter.allocate(len(bare(error).message))
     fiber.held.append(inner)
     return await fiber.execute(node.handler, inner) if node.handler else None
 

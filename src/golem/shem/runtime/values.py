@@ -80,6 +80,12 @@ def breach(message: str) -> ShemError:
     return ShemError("limit", message)
 
 
+def bare(error: ShemError) -> ShemError:
+    """Without Python's frames, which would keep values alive that no census finds."""
+    error.__traceback__ = error.__context__ = error.__cause__ = None
+    return error
+
+
 def error_record(error: ShemError) -> Record:
     return Record("error", {"kind": error.kind, "message": error.message})
 
