@@ -210,8 +210,11 @@ def test_nesting_is_limited(text):
 
 
 def test_size_is_limited():
-    with pytest.raises(Rejected, match="Split it"):
-        parse(" " * (MAX_SOURCE_CHARACTERS + 1))
+    for text in (" " * (MAX_SOURCE_CHARACTERS + 1), ";" * 30_000):
+        with pytest.raises(Rejected, match="Split it"):
+            parse(text)
+    with pytest.raises(Rejected, match="32 parameters"):
+        parse(f"script f({'a, ' * 33}) {{}}")
 
 
 def test_the_caret_stands_under_the_mistake_after_tabs_and_wide_letters():

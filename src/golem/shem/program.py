@@ -1,5 +1,6 @@
 """Source text and the files that it uses, loaded and checked."""
 
+import functools
 import posixpath
 import re
 from collections.abc import Callable, Iterable
@@ -15,10 +16,11 @@ from golem.shem.syntax.parser import parse
 
 SUFFIX = ".shem"
 MAX_MODULES = 64
-MAX_PROGRAM_CHARACTERS = 500_000
+MAX_PROGRAM_CHARACTERS = 300_000
 MAX_PATH_CHARACTERS = 200
 MAX_SEARCHED_FILES = 500
 _SCRIPT_NAME = re.compile(r"^[ \t]*script\s+(\w+)\s*\(", re.MULTILINE)
+_parse_used = functools.lru_cache(maxsize=32)(parse)
 
 Resolve = Callable[[str], str | None]
 """The text at a path such as "lib/wood": relative, with `/`, without `..` and without `.shem`."""
@@ -111,7 +113,7 @@ class _Loader:
                 advice = "Move what they share into a file of its own."
                 raise rejection(use.at, f"Files use each other in a circle: {circle}.", advice)
             if (text := self._read(use, path)) is not None:
-                return self.load(parse(text, self._name_of(path)), path)
+                return self.load(_parse_used(text, self._name_of(path)), path)
         known = list(self._paths())
         same_name = [path for path in known if path.endswith(f"/{candidates[-1]}")]
         advice = did_you_mean(candidates[-1], same_name or known, 0 if same_name else 0.6)

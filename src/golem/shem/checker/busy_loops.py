@@ -7,6 +7,8 @@ from golem.shem.checker.context import Findings
 from golem.shem.syntax import tree
 from golem.shem.syntax.module import Module
 
+MAX_EXAMINED_NODES = 50_000
+"""A node is examined once for each loop around it."""
 _CHANGING_METHODS = ("push", "set", "delete")
 
 
@@ -14,8 +16,11 @@ def warn_of_busy_loops(modules: Sequence[Module], findings: Findings) -> None:
     root = modules[-1]
     loops = [node for node in root.nodes() if isinstance(node, tree.While)]
     blocking = _blocking_scripts(modules, findings) if loops else set()
+    examined = 0
     for loop in loops:
         inside = list(tree.walk(loop))
+        if (examined := examined + len(inside)) > MAX_EXAMINED_NODES:
+            return
         blocks = any(_blocks(n, root, findings) or _called(n, root) in blocking for n in inside)
         if not blocks and not _makes_progress(loop, inside):
             findings.warn(

@@ -1,10 +1,22 @@
 """Matches the arguments of a call to the parameters."""
 
+from collections.abc import Sequence
+
 from golem.shem.checker import types
 from golem.shem.checker.context import Findings, Signature
 from golem.shem.diagnostics import did_you_mean
-from golem.shem.host import REQUIRED, Parameter
+from golem.shem.host import ANY, REQUIRED, Parameter
 from golem.shem.syntax import tree
+
+
+def read_parameters(written: Sequence[tree.Parameter], findings: Findings) -> tuple[Parameter, ...]:
+    """One whose type ends in `?` may be left out."""
+    parameters = []
+    for each in written:
+        kind = types.read_type(each.type, findings) if each.type else ANY
+        default = each.default or (None if kind.optional else REQUIRED)
+        parameters.append(Parameter(each.name, kind, default))
+    return tuple(parameters)
 
 
 def check_arguments(call: tree.Call, signature: Signature, findings: Findings) -> None:
@@ -19,7 +31,7 @@ def check_arguments(call: tree.Call, signature: Signature, findings: Findings) -
         return
     last = len(parameters) - 1
     given = [(parameters[min(at, last)], value) for at, value in enumerate(call.arguments)]
-    by_name = {parameter.name: parameter for parameter in parameters}
+    by_name = {parameter.name: parameter for parameter in parameters if not parameter.is_rest}
     unlabelled = {parameter.name for parameter, _ in given}
     for entry in call.named:
         if entry.name not in by_name:
@@ -27,7 +39,7 @@ def check_arguments(call: tree.Call, signature: Signature, findings: Findings) -
             findings.error(entry, f"{name}() has no label {entry.name!r}.", advice)
         elif entry.name in unlabelled:
             findings.error(entry, f"{name}() is given {entry.name!r} twice.", usage)
-        elif not by_name[entry.name].is_rest:
+        else:
             given.append((by_name[entry.name], entry.value))
     if all(entry.name in by_name for entry in call.named):
         supplied = unlabelled | {entry.name for entry in call.named}

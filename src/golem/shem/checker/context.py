@@ -22,6 +22,8 @@ class Findings:
         self.vocabulary = vocabulary
         self.scripts_elsewhere = functools.cache(elsewhere)
         self.ids = functools.cache(lambda kind: dict.fromkeys(vocabulary.ids[kind]()))
+        self.compared_ids = 0
+        """How many were unknown. Each costs a search of the registry."""
         self.errors: dict[Diagnostic, None] = {}
         self.warnings: list[Diagnostic] = []
         self.types: dict[tree.Node, Type] = {}
@@ -35,12 +37,8 @@ class Findings:
             raise TooManyErrors
 
     def warn(self, node: tree.Node, message: str, suggestion: str = "") -> None:
-        if self.has_room_to_warn:
+        if len(self.warnings) < MAX_FINDINGS:
             self.warnings.append(Diagnostic(node.at, message, suggestion, is_warning=True))
-
-    @property
-    def has_room_to_warn(self) -> bool:
-        return len(self.warnings) < MAX_FINDINGS
 
     def duplicates(self, kind: str, named: Iterable[tuple[str, tree.Node]]) -> None:
         first: dict[str, tree.Node] = {}

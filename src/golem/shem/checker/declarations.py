@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 from golem.shem.checker import types
 from golem.shem.checker.busy_loops import warn_of_busy_loops
+from golem.shem.checker.calls import read_parameters
 from golem.shem.checker.context import Findings, Frame, Scopes, Signature, TooManyErrors, Variable
 from golem.shem.checker.names import Names
 from golem.shem.checker.statements import Statements
 from golem.shem.diagnostics import Diagnostic
-from golem.shem.host import ANY, NONE, REQUIRED, Parameter, Type, Vocabulary
+from golem.shem.host import ANY, NONE, Type, Vocabulary
 from golem.shem.syntax import tree
 from golem.shem.syntax.module import Module
 
@@ -93,14 +94,8 @@ def _check_module(
 
 
 def _signature(script: tree.Script, findings: Findings) -> Signature:
-    def read(name: tree.TypeName | None) -> Type:
-        return types.read_type(name, findings) if name else ANY
-
-    def default(node: tree.Expression | None) -> object:
-        return node.value if isinstance(node, tree.Literal) else node or REQUIRED
-
-    parameters = [Parameter(p.name, read(p.type), default(p.default)) for p in script.parameters]
-    return Signature(script.name, tuple(parameters), read(script.result))
+    result = types.read_type(script.result, findings) if script.result else ANY
+    return Signature(script.name, read_parameters(script.parameters, findings), result)
 
 
 def _check_result(script: tree.Script, result: Type, findings: Findings) -> None:

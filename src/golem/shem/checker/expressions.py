@@ -37,11 +37,11 @@ class Expressions(abc.ABC):
         """Declares them in the innermost scope. `offered` is what the caller is known to pass."""
         self.findings.duplicates("parameter", ((each.name, each) for each in parameters))
         for index, parameter in enumerate(parameters):
-            declared = parameter.type and types.read_type(parameter.type, self.findings)
-            if parameter.default and self.infer(parameter.default) != NONE and declared:
-                what = f"The default of {parameter.name!r}"
-                types.require(parameter.default, declared, what, self.findings)
+            declared = types.read_type(parameter.type, self.findings) if parameter.type else None
             kind = self.names.lasting(parameter.name, offered[index] if offered[index:] else ANY)
+            if parameter.default:
+                kind = declared or ANY
+                self.require(parameter.default, kind, f"The default of {parameter.name!r}")
             self.scopes.declare(parameter.name, Variable(declared or kind, declared))
 
     def _literal(self, node: tree.Literal) -> Type:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from golem.shem.checker import types
+from golem.shem.checker.calls import read_parameters
 from golem.shem.checker.context import Findings, Scopes, Signature, Variable
 from golem.shem.diagnostics import did_you_mean
 from golem.shem.host import ANY, NONE, Type
@@ -71,6 +72,9 @@ class Names:
         if isinstance(meaning, Variable):
             variable = variable or meaning
         builtin = self._vocabulary.functions.get(node.name)
+        if variable and isinstance(variable.value, tree.Lambda):
+            parameters = read_parameters(variable.value.parameters, self._findings)
+            return Signature(node.name, parameters, ANY)
         if variable and types.could_fit(variable.type, types.FN, self._vocabulary):
             return None
         if isinstance(meaning, Signature):

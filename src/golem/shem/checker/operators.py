@@ -1,11 +1,12 @@
 """What an operator gives for the types on its two sides."""
 
 from golem.shem.checker import types
-from golem.shem.checker.context import Findings
+from golem.shem.checker.context import MAX_FINDINGS, Findings
 from golem.shem.checker.types import BOOL, DUR, FLOAT, INT, NUMBER, STRING, VEC, a
 from golem.shem.host import ANY, Type
 from golem.shem.syntax import tree
 
+TYPO_LIKENESS = 0.8
 _ORDERS = ("<", "<=", ">", ">=")
 _ORDERED = ("number", "string", "dur")
 _RESULTS = {
@@ -61,7 +62,9 @@ def _mismatch(node: tree.Binary, kin: list[str], findings: Findings) -> None:
 
 def _check_compared_id(value: tree.Expression, other: tree.Expression, findings: Findings) -> None:
     kind = findings.types[value].name
-    if kind not in findings.vocabulary.ids or not findings.has_room_to_warn:
+    if kind not in findings.vocabulary.ids or findings.compared_ids >= MAX_FINDINGS:
         return
-    if wrong := types.wrong_id(other, [kind], findings):
+    wrong = types.wrong_id(other, [kind], findings, TYPO_LIKENESS)
+    findings.compared_ids += bool(wrong)
+    if wrong and wrong[2]:  # what is like no id may be a word such as "unknown"
         findings.warn(*wrong)

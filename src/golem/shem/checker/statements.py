@@ -27,7 +27,7 @@ class Statements(Expressions):
                 self.statements(node.statements)
 
     def _let(self, node: tree.Let) -> None:
-        declared = node.type and types.read_type(node.type, self.findings)
+        declared = types.read_type(node.type, self.findings) if node.type else None
         kind = self.infer(node.value)
         if declared and node.value.at is not node.at:  # a bare `let x: int` starts as none
             types.require(node.value, declared, repr(node.name), self.findings)

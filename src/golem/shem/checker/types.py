@@ -18,7 +18,6 @@ POINTS = ("pos", "vec")
 DECLARABLE = ("int", "float", "number", "bool", "string", "dur", "pos", "vec", "any", "fn")
 ID_LIKENESS = 0.3
 """Low enough that nearly every wrong id gets three suggestions."""
-_OF_THE_WORLD = ("block", "item", "entity", "player")
 _ARGUMENT_COUNTS = {"list": 1, "map": 2}
 _SYNONYMS = {
     **{"boolean": "bool", "str": "string", "text": "string", "integer": "int", "double": "float"},
@@ -95,8 +94,8 @@ def read_type(name: tree.TypeName, findings: Findings) -> Type:
     vocabulary = findings.vocabulary
     known = {*DECLARABLE, *_ARGUMENT_COUNTS, *vocabulary.ids, *vocabulary.members}
     arguments = tuple(read_type(each, findings) for each in name.arguments)
-    if name.name in _OF_THE_WORLD and name.name not in known:
-        return ANY
+    if name.name == "player":
+        return Type("union", (Type("entity"), STRING), name.optional)
     if name.name not in known:
         advice = did_you_mean(_SYNONYMS.get(name.name.lower(), name.name), known)
         findings.error(name, f"Unknown type {name.name!r}.", advice or "Types are optional.")
@@ -130,7 +129,7 @@ def require(node: tree.Expression, wanted: Type, what: str, findings: Findings) 
 
 
 def wrong_id(
-    node: tree.Expression, kinds: list[str], findings: Findings
+    node: tree.Expression, kinds: list[str], findings: Findings, likeness: float = ID_LIKENESS
 ) -> tuple[tree.Node, str, str] | None:
     literal = findings.texts.get(node, node)
     if not (kinds and isinstance(literal, tree.Literal) and isinstance(literal.value, str)):
@@ -139,7 +138,7 @@ def wrong_id(
     registries = [findings.ids(kind) for kind in kinds]
     if not all(registries) or any(plain_id(name, registry) for registry in registries):
         return None
-    advice = did_you_mean(name, (each for ids in registries for each in ids), ID_LIKENESS)
+    advice = did_you_mean(name, (each for ids in registries for each in ids), likeness)
     return literal, f"Unknown {' or '.join(kinds)} {quoted(literal.value)}.", advice
 
 
@@ -179,6 +178,8 @@ def unit_advice(node: tree.Expression) -> str:
 
 
 def _cure(node: tree.Expression, given: Type, wanted: set[str]) -> str:
+    if given.name == "none":
+        return "Only a type that ends in ? takes none."
     if "dur" in wanted and given.name in NUMBERS:
         return unit_advice(node)
     if "dur" in wanted and given.name == "string":

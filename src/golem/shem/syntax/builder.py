@@ -11,6 +11,7 @@ from golem.shem.syntax.readings import CONSTANTS
 from golem.shem.syntax.scanner import Token
 from golem.shem.syntax.tree import Block, Expression, Parameter, Statement, TypeName
 
+MAX_PARAMETERS = 32
 _SPELLINGS = {"===": "==", "!==": "!=", "&&": "and", "||": "or", "!": "not"}
 Parameters = tuple[Parameter, ...]
 
@@ -42,6 +43,9 @@ class Builder(Transformer[Any, Any]):
         return tree.On(event.at, event.text, parameters or (), when, body)
 
     def parameters(self, *parameters: Parameter) -> Parameters:
+        if len(parameters) > MAX_PARAMETERS:
+            message = f"There can be at most {MAX_PARAMETERS} parameters."
+            raise rejection(parameters[MAX_PARAMETERS].at, message, "Pass a list or a map.")
         return parameters
 
     def parameter(

@@ -9,7 +9,7 @@ from golem.shem.diagnostics import Source, Spot, rejection
 from golem.shem.syntax import tree
 from golem.shem.syntax.complaints import check_break, unexpected
 from golem.shem.syntax.readings import END, Readings
-from golem.shem.syntax.scanner import Token, scan
+from golem.shem.syntax.scanner import SPLIT_IT, Token, scan
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -28,7 +28,7 @@ def parse(text: str, name: str = "script") -> tree.File:
             Spot(source, 1, 1),
             f"The source has {len(source.text):,} characters; the most is "
             f"{MAX_SOURCE_CHARACTERS:,}.",
-            "Split it into files and load them with use.",
+            SPLIT_IT,
         )
     items = _Parser(scan(source)).run()
     _check_depth(items)

@@ -108,7 +108,7 @@ class Readings:
         wants_operand = True
         for _ in range(MAX_LOOKAHEAD_STEPS):
             token = self._tokens[index]
-            if self._joins(index) or token.kind in (":", "!"):
+            if self._joins(index) or token.text in (":", "!", "not", "spawn"):
                 wants_operand = True
             elif token.kind in ("(", "[") or (wants_operand and token.kind in _OPERAND_STARTS):
                 wants_operand = False

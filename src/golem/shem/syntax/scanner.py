@@ -9,10 +9,12 @@ from golem.core.errors import quoted
 from golem.shem.diagnostics import Source, Spot, rejection
 from golem.shem.syntax.foreign import FOREIGN_SIGNS
 
+MAX_TOKENS = 25_000
 MAX_OPEN_BRACKETS = 64
 MAX_WHOLE_NUMBER = 2**63 - 1
 MAX_NUMBER_CHARACTERS = 40
 MAX_NAME_CHARACTERS = 100
+SPLIT_IT = "Split it into files and load them with use."
 MILLISECONDS = {"t": 50, "ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000}
 
 _DIGITS = r"[0-9]+(?:_[0-9]+)*"
@@ -74,6 +76,9 @@ class _Scanner:
     def run(self) -> list[Token]:
         while self._offset < len(self._text):
             self._step()
+            if len(self._tokens) > MAX_TOKENS:
+                message = f"The source has more than {MAX_TOKENS:,} words and signs."
+                raise rejection(self._tokens[-1].at, message, SPLIT_IT)
         if self._open:
             raise self._unclosed(self._open[-1])
         self._add("end of file", self._last_end, self._last_end)
