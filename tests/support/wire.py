@@ -6,6 +6,7 @@ import os
 
 from golem.body.sidecar import Sidecar
 from golem.core.clock import Clock, wall_pace
+from golem.fleet.venues import Venue
 from golem.protocol.versions import NEWEST, OLDEST, WIRE_VERSIONS
 from golem.world.gateway import Gateway
 from golem.world.generation import FlatTerrain
@@ -64,6 +65,20 @@ class Wire:
             link = await sidecar.connect("127.0.0.1", gateway.port, "Ada")
             with contextlib.closing(link):
                 yield served, Driver(link, served.clock.sleep)
+
+    @contextlib.asynccontextmanager
+    async def venue(self, version):
+        """A new flat world for characters to join through the sidecar. Its clock runs already."""
+        world, sidecar = World(FlatTerrain(), seed=1, view_distance=3), await self.sidecar()
+        async with (
+            self._gateway(world, version) as gateway,
+            ServedWorld.start(world, gateway, Clock(sidecar.next_tick), None, version) as served,
+        ):
+
+            def join(name, connection=None):
+                return sidecar.connect("127.0.0.1", gateway.port, name)
+
+            yield served, Venue("wire", served.clock, join)
 
     async def _once(self, start, *args):
         if start not in self._started:

@@ -16,6 +16,7 @@ from golem.core.errors import GolemError
 from golem.core.log import EventLog
 from golem.core.settings import Settings
 from golem.core.tables.connection import ConnectionSettings
+from golem.fleet.rehearsal import Imagination
 from golem.fleet.venues import Venue
 from golem.game.geometry import box_between
 
@@ -47,6 +48,7 @@ class Character:
             shem=settings.shem,
             roster=Roster(settings.owners, settings.trusted, settings.ignored, settings.pvp),
         )
+        actor.rehearser = Imagination(actor)
         return cls(actor, venue, settings.connection)
 
     def leave(self) -> None:

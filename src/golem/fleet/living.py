@@ -23,6 +23,7 @@ from golem.fleet.stay_recipe import stay_recipe
 from golem.fleet.venues import Venue, embedded, remote
 from golem.mind.base import Resident
 from golem.mind.budget import Budget
+from golem.mind.instinct import Instinct
 from golem.mind.life import Life
 from golem.mind.memory import Memory
 from golem.tools.toolbox import Toolbox
@@ -197,6 +198,8 @@ class Household:
         early = list(while_arriving)
         venue.clock.on_tick(character.stay_connected)
         actor, body = character.actor, character.body
+        if actor.rehearser and not isinstance(member.mind, Instinct):
+            actor.rehearser.get_ready()
         actor.workspace, actor.mates = member.workspace, self._mates
         self._mates.append(body)
         if venue.is_remote and not settings.owners:

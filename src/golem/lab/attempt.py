@@ -115,6 +115,8 @@ class Attempt:
         for part, character in zip(self._parts, characters, strict=True):
             character.actor.workspace = self._workspace(part)
             character.actor.mates = [each.body for each in characters]
+            if character.actor.rehearser and part.may_rehearse:
+                character.actor.rehearser.get_ready()
         await self._arena.start()
         self._started = self._clock.tick
         referee = self._referee()

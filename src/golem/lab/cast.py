@@ -38,6 +38,12 @@ class Part:
     facts: tuple[str, ...]
     settings: Settings
 
+    @property
+    def may_rehearse(self) -> bool:
+        if self.mind.lower() == "scripted":
+            return any(call.tool == "shem_rehearse" for call in self.plan)
+        return self.mind.lower() != "instinct" and self.toolset != "goals"
+
 
 def agents_of(task: Task, settings: Settings) -> list[Agent]:
     """A task without agents has one, with nothing of its own."""

@@ -1,0 +1,61 @@
+"""What abilities need in order to try a call in a private copy of what a character knows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from golem.ability.mandate import Mandate
+from golem.core.outcome import Outcome
+from golem.game.geometry import Cell
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A tool call, and the terms on which it would be made for real."""
+
+    tool: str
+    arguments: Mapping[str, Any]
+    offered: tuple[str, ...]
+    """The tools that the character has."""
+    mandate: Mandate = field(default_factory=Mandate)
+    scripts: Mapping[str, str] = field(default_factory=dict)
+    """The text of its own, by path."""
+
+
+@dataclass(frozen=True)
+class BlockChange:
+    before: str
+    after: str
+    count: int
+    first: Cell
+
+
+@dataclass(frozen=True)
+class Forecast:
+    outcome: Outcome
+    began: bool
+    """False if the script was not found, had errors or was refused."""
+    ticks: int
+    items: dict[str, int]
+    """What it gained, and below zero what it lost."""
+    wear: dict[str, int]
+    """Durability used up, of the gear that it kept."""
+    damage: float
+    deaths: list[str]
+    ending: str
+    """Where it stood afterwards, and how it fared."""
+    blocks: list[BlockChange]
+    """The commonest first."""
+    reflexes: dict[str, int]
+    """How often each acted."""
+    said: list[str]
+    caveats: list[str]
+    """Why the real thing may go otherwise."""
+
+
+class Rehearser(Protocol):
+    def get_ready(self) -> None:
+        """A rehearsal may be asked for soon. This does not block."""
+
+    async def rehearse(self, trial: Trial) -> Forecast:
+        """Raises a Failure if none can be had."""

@@ -1,0 +1,76 @@
+"""Takes the copy, and has it played where it keeps nobody waiting."""
+
+import asyncio
+import contextvars
+import weakref
+from collections.abc import Callable
+
+from golem.ability.actor import Actor
+from golem.ability.rehearsal import Forecast, Trial
+from golem.core import events
+from golem.core.clock import Clock
+from golem.core.outcome import Failure, Unmet
+from golem.fleet.rehearsal.knowledge import columns_around, knowledge_of, states_remembered
+from golem.fleet.rehearsal.performance import Scene, perform
+from golem.fleet.rehearsal.understudy import role_of
+from golem.fleet.rehearsal.veil import veiled
+from golem.fleet.rehearsal.workers import WORKERS
+
+MAX_REAL_SECONDS = 60
+MAX_WORKERS = 2
+
+_TURNS = weakref.WeakKeyDictionary[Clock, asyncio.Semaphore]()
+"""In this process, one at a time: two virtual clocks would keep each other from settling."""
+
+
+class Imagination:
+    """A server's clock runs on, so there a worker process plays. The embedded world can stand
+    still, so there this process does, which has everything loaded already."""
+
+    def __init__(self, actor: Actor) -> None:
+        self._actor, self._clock = actor, actor.body.clock
+        self._is_busy = False
+        actor.body.listeners.append(self._read)
+
+    def get_ready(self) -> None:
+        if not self._clock.can_wait:
+            WORKERS.get_ready()
+
+    async def rehearse(self, trial: Trial) -> Forecast:
+        if self._is_busy:
+            raise Unmet("busy", "Another rehearsal is under way. Wait for its result.")
+        body = self._actor.body
+        known, role, columns = knowledge_of(body), role_of(self._actor), columns_around(body)
+        remembered = states_remembered(body, known)
+
+        def stage() -> Scene:
+            plots = veiled(columns, known.sight, known.spawned.dimension, remembered)
+            return Scene(known, plots, role, trial)
+
+        self._is_busy = True
+        try:
+            return await self._clock.hold(self._in_time(stage))
+        finally:
+            self._is_busy = False
+
+    async def _in_time(self, stage: Callable[[], Scene]) -> Forecast:
+        clock = self._clock
+        turns = _TURNS.setdefault(clock, asyncio.Semaphore(1 if clock.can_wait else MAX_WORKERS))
+        try:
+            async with turns, asyncio.timeout(MAX_REAL_SECONDS):
+                self.get_ready()
+                scene = await asyncio.to_thread(stage)
+                if not clock.can_wait:
+                    return await WORKERS.perform(scene)
+                return await asyncio.create_task(perform(scene), context=contextvars.Context())
+        except TimeoutError:
+            raise Failure(
+                "timeout",
+                f"The rehearsal was stopped after {MAX_REAL_SECONDS} s of real time. "
+                "Give it a shorter timeout, or rehearse the script in parts.",
+            ) from None
+
+    def _read(self, event: events.Event) -> None:
+        """Whoever works with scripts is likely to rehearse one."""
+        if isinstance(event, events.ToolCalled) and event.tool.startswith("shem_"):
+            self.get_ready()
