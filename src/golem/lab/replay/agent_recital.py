@@ -47,7 +47,7 @@ class AgentRecital:
         body, pulse = tools.actor.body, Pulse(tools.actor.body)
 
         def strike_off(event: events.Event) -> None:
-            if event in (told := self._told.get(body.clock.tick, [])):
+            if isinstance(event, TOLD) and event in (told := self._told.get(body.clock.tick, [])):
                 told.remove(event)
 
         async def halt() -> None:

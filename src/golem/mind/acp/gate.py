@@ -29,6 +29,7 @@ from golem.tools.toolbox import STOPPED
 LONGEST_CALL_SECONDS = 45
 """Of real time. Agents give up on a call after a minute."""
 TURN_OVER = Outcome("cancelled", None, "Not run: your turn is over. End it, and await a prompt.")
+CUT_OFF = Outcome("cancelled", None, "Your turn is over. A prompt will tell what came of this.")
 GOES_ON = Outcome(
     "partial", None, "It goes on. End your turn to wait for it: you will be told when it ends."
 )
@@ -85,12 +86,16 @@ class Gate:
         if turn.calls > self.most_calls:
             return Answer(TURN_OVER)
         self.waiting += 1
+        calling = asyncio.create_task(self._carry_out(turn, Intent(tool, dict(arguments)), mandate))
+        closing = asyncio.create_task(turn.closed.wait())  # the clock may stand still by then
         try:
-            async with self._in_order:
-                outcome = await self._carry_out(turn, Intent(tool, dict(arguments)), mandate)
+            await asyncio.wait([calling, closing], return_when=asyncio.FIRST_COMPLETED)
         finally:
+            calling.cancel()
+            closing.cancel()
             self.waiting -= 1
             turn.heard_at = time.monotonic()
+        outcome = calling.result() if calling.done() else CUT_OFF
         if not turn.is_open:
             return Answer(outcome)
         pictures = tuple(self._actor.pictures)
@@ -148,32 +153,36 @@ class Gate:
         self.collect()
 
     async def _carry_out(self, turn: Turn, intent: Intent, mandate: Mandate) -> Outcome:
-        started: list[Job] = []
+        starting: asyncio.Future[Job | None] = asyncio.get_running_loop().create_future()
 
         def start() -> None:
+            if starting.cancelled():
+                return
+            job = None
             if turn.is_open and not self._trouble:
                 self.note_scripts()
-                started.append(Job([intent], lambda _: self._act(turn, intent, mandate)))
-                self._jobs = [*(job for job in self._jobs if not job.is_done()), *started]
-            has_started.set()
+                job = Job([intent], lambda _: self._act(turn, intent, mandate))
+                self._jobs = [*(other for other in self._jobs if not other.is_done()), job]
+            starting.set_result(job)
 
-        has_started = asyncio.Event()
-        self._pulse.soon(start)
-        try:
-            await has_started.wait()
-            if started:
-                await self._see_through(turn, started[0])
-        finally:
-            # An agent that has crashed, or has stopped waiting, is told later.
-            self.behind += [job for job in started if not job.is_done()]
-        if not started:
-            return TURN_OVER
-        job = started[0]
-        return GOES_ON if not job.is_done() else job.outcomes[0] if job.outcomes else STOPPED
+        async with self._in_order:
+            self._pulse.soon(start)
+            try:
+                if (job := await starting) is None:
+                    return TURN_OVER
+                await self._see_through(job)
+            except asyncio.CancelledError:  # the agent has crashed or been cut, and is told later
+                if not starting.cancelled() and (job := starting.result()):
+                    self.behind.append(job)
+                raise
+        if job.is_done():
+            return job.outcomes[0] if job.outcomes else STOPPED
+        self.behind.append(job)
+        return GOES_ON
 
-    async def _see_through(self, turn: Turn, job: Job) -> None:
+    async def _see_through(self, job: Job) -> None:
         began, tick, inbox = time.monotonic(), self._clock.tick, self._life.inbox
-        while not job.is_done() and turn.is_open:
+        while not job.is_done():
             is_slow = self._clock.tick - tick >= QUICK_CALL_TICKS and self._life.tools.busy
             if is_slow and inbox.claiming(Claim.WAKE, Claim.CANCEL):
                 return

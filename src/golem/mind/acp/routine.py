@@ -29,7 +29,7 @@ class Routine:
 
     async def halt(self) -> None:
         if turn := self._gate.turn:
-            turn.is_open = False
+            turn.closed.set()
         await self._gate.stop_work()
 
     async def pursue_goal(self) -> None:

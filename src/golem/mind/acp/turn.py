@@ -1,5 +1,6 @@
 """What an agent has told in one turn."""
 
+import asyncio
 import time
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,8 +14,8 @@ class Turn:
     model: str
     """As the log names it."""
     prompt: str
-    is_open: bool = True
-    """False once it is being cancelled: nothing more is allowed in it."""
+    closed: asyncio.Event = field(default_factory=asyncio.Event)
+    """It is over or being cancelled, and nothing more is allowed in it."""
     words: str = ""
     """What the agent has said since its last call."""
     calls: int = 0
@@ -29,6 +30,10 @@ class Turn:
     heard_at: float = field(default_factory=time.monotonic)
     report: list[str] = field(default_factory=list)
     """For the workspace's `runs/`."""
+
+    @property
+    def is_open(self) -> bool:
+        return not self.closed.is_set()
 
     @property
     def steps(self) -> int:

@@ -123,7 +123,8 @@ class Turns:
         try:
             is_cut = await self._watch(agent, turn, asking)
         finally:
-            turn.is_open, self._gate.turn = False, None
+            turn.closed.set()
+            self._gate.turn = None
             try:
                 await self._wind_up(agent, asking)
             finally:
