@@ -44,10 +44,11 @@ def _text(scene: Scene, turns: int) -> str:
         "events": [{"at": f"{tick}t", "run": run} for tick, run in scene.events.items()],
         "faults": scene.faults,
     }
-    return "\n".join([HEADER, *_lines(task, turns), "", "[world]", *_lines(world, turns), ""])
+    lines = [HEADER, *toml_lines(task, turns), "", "[world]", *toml_lines(world, turns), ""]
+    return "\n".join(lines)
 
 
-def _lines(table: dict[str, Any], turns: int) -> list[str]:
+def toml_lines(table: dict[str, Any], turns: int) -> list[str]:
     lines = []
     for key, value in turned(table, turns).items():
         line = f"{key} = {_toml(value)}"
