@@ -172,7 +172,7 @@ class Builtin:
     blocks: bool = False
     """Whether it takes game time. Such a call is traced, and counts against the run's limit."""
     work: int = 1
-    """Its cost in steps of about 2 microseconds. A script yields after 2,000 in one tick."""
+    """Its cost in steps of about a microsecond. A script yields after 2,000 in one tick."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,10 @@
 
 from typing import get_args
 
+import numpy as np
 import pytest
 
+from golem.shem.host import Pos
 from golem.shem.program import load
 from golem.shem.runtime.run import RULES, Run
 from golem.shem.syntax import tree
@@ -224,6 +226,12 @@ async def test_a_defect_in_the_world_ends_the_run_and_is_kept(call, fault):
 
 async def test_a_world_cannot_change_a_scripts_values_nor_the_reverse():
     assert await value_of("let xs = [1]; blur(xs).push(2); xs") == [1]
+
+
+async def test_what_comes_from_outside_is_made_plain():
+    arguments = [np.int64(2), np.bool_(True), Pos(*np.arange(3)), "a\ud800"]
+    source = "script main(n, b, p, s) { return [n + 1, b, p.z + 1, s] }"
+    assert repr(await value_of(source, arguments)) == "[3, True, 3, 'a?']"
 
 
 def reflex_run(world, source):

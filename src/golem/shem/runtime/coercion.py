@@ -1,7 +1,6 @@
 """Fits a value to a type, or says why it does not fit."""
 
 import contextlib
-import numbers
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -66,10 +65,23 @@ def adopted(value: Any, meter: Meter, depth: int = 0) -> Value:
         meter.require_items(len(value))
         pairs = ([adopted(each, meter, depth + 1) for each in pair] for pair in value.items())
         return meter.admit({key: item for key, item in pairs})  # noqa: C416
-    if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        return bounded(int(value) if isinstance(value, numbers.Integral) else float(value))
+    return meter.admit(_plain(value))
+
+
+def _plain(value: Any) -> Value:
+    """A world may compute with numpy's scalars, and JSON may hold half a surrogate pair."""
+    if type(value).__module__ == "numpy":
+        value = value.item()
+    if isinstance(value, str):
+        return str(value) if value.isascii() else value.encode(errors="replace").decode()
+    if type(value) in NUMBERS:
+        return bounded(value)
+    if type(value) is Pos:
+        return Pos(*map(int, value.xyz))
+    if type(value) is Vec:
+        return vector(*value.xyz)
     if type(value) in KINDS or type(value) is Record:
-        return meter.admit(value)
+        return value
     raise TypeError(f"a {type(value).__name__} is no value of Shem's")
 
 

@@ -8,7 +8,7 @@ from golem.shem.host import Duration, Pos, Record, Value, Vec
 from golem.shem.runtime.values import Closure, Handle, Scope, breach
 
 STEPS_PER_TICK = 2000
-"""A step is a statement, an operand or a visit to one item: a microsecond or two."""
+"""A step is a statement, an operand or a visit to one item: about a microsecond."""
 STEPS_PER_TURN = 100
 """What a block that has yielded may do, even if the others have used up the tick."""
 BUSY_STEPS_PER_ITERATION = 30
