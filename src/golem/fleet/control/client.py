@@ -5,7 +5,7 @@ import http.client
 import json
 import socket
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from urllib.parse import urlencode
 
@@ -14,6 +14,7 @@ from golem.fleet.control.access import API_ROOT, HOST, Access
 
 ANSWER_SECONDS = 60
 """Long enough for a first run, which stalls while it compiles."""
+LONGEST_CALL_SECONDS = 24 * 3600
 MAX_ANSWER_BYTES = 2**22
 
 Entries = Iterator[dict[str, Any]]
@@ -33,6 +34,11 @@ class Client:
     def post(self, route: str, text: str | None = None) -> Any:
         return self._json("POST", route, None if text is None else json.dumps({"text": text}))
 
+    def call(self, name: str, tool: str, arguments: Mapping[str, Any]) -> Any:
+        """Returns when the call has ended. The game keeps its deadline, in game time."""
+        route, body = f"/characters/{name}/tools/{tool}", json.dumps(arguments)
+        return self._json("POST", route, body, LONGEST_CALL_SECONDS)
+
     @contextlib.contextmanager
     def following(self, reader: Callable[[Entries], None], **filters: str) -> Iterator[None]:
         """`reader` runs on a thread. Its entries end with the block, or with the game."""
@@ -51,12 +57,16 @@ class Client:
                     link.shutdown(socket.SHUT_RDWR)
                 thread.join(ANSWER_SECONDS)
 
-    def _json(self, method: str, route: str, body: str | None = None) -> Any:
-        with contextlib.closing(self._connection()) as connection, self._explained():
+    def _json(
+        self, method: str, route: str, body: str | None = None, seconds: int | None = None
+    ) -> Any:
+        with contextlib.closing(self._connection(seconds)) as connection, self._explained():
             return json.loads(self._request(connection, method, route, body).read(MAX_ANSWER_BYTES))
 
-    def _connection(self) -> http.client.HTTPConnection:
-        return http.client.HTTPConnection(HOST, self._access.port, timeout=ANSWER_SECONDS)
+    def _connection(self, seconds: int | None = None) -> http.client.HTTPConnection:
+        return http.client.HTTPConnection(
+            HOST, self._access.port, timeout=seconds or ANSWER_SECONDS
+        )
 
     def _request(
         self,

@@ -19,8 +19,8 @@ def serve_stdio(character: Playable, wire: IO[str]) -> None:
     async def serve() -> None:
         server = mcp_server(character)
         try:
-            async with stdio_server(stdout=anyio.wrap_file(wire)) as streams:
-                await server.run(*streams, server.create_initialization_options())
+            async with stdio_server(stdout=anyio.wrap_file(wire)) as (incoming, outgoing):
+                await server.run(incoming, outgoing, server.create_initialization_options())
         except* BrokenPipeError:
             pass
 
