@@ -19,13 +19,14 @@ _COVERED = ("vec", "int")
 def text(vocabulary: Vocabulary | None = None) -> str:
     """By default with every built-in, those that a user added too."""
     words = vocabulary or game.vocabulary()
-    short = {name for forms in game.SHORT_FORMS for name in forms}
+    short = {name for forms in game.SHORT_FORMS for name in forms} | set(LANGUAGE.functions)
     functions = sorted(words.functions.values(), key=lambda each: each.name)
-    of_the_world = [each for each in functions if each.name not in LANGUAGE.functions]
+    pure = {name for name, each in LANGUAGE.functions.items() if not each.blocks}
+    of_the_world = [each for each in functions if each.name not in pure]
     tables = {
         "globals": _table("Global", words.globals.values()),
         "events": _table("Event", words.events.values()),
-        "pure": _table("Function", (f for f in functions if f.name in LANGUAGE.functions)),
+        "pure": _table("Function", (f for f in functions if f.name in pure)),
         "senses": _table("Function", (f for f in of_the_world if f.name in short and not f.blocks)),
         "actions": _table("Function", (f for f in of_the_world if f.name in short and f.blocks)),
         "tools": _table("Tool", (f for f in of_the_world if f.name not in short)),
