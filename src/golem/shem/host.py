@@ -17,10 +17,6 @@ from golem.core.clock import TICKS_PER_SECOND, Clock
 
 MS_PER_TICK = 1000 // TICKS_PER_SECOND
 
-ERROR_KINDS = (
-    "failed", "timeout", "unreachable", "not_found", "missing_item",
-    "cant_place", "cant_break", "protected", "blocked",
-)  # fmt: skip
 UNCATCHABLE_KINDS = ("cancelled", "preempted", "limit")
 """Each ends the run."""
 

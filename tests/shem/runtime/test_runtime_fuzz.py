@@ -18,7 +18,7 @@ from golem.shem.syntax.module import Module
 from golem.shem.syntax.parser import parse
 from tests.support.shem_world import World
 
-SEEDS = int(os.environ.get("GOLEM_TEST_FUZZ_SEEDS", "80"))
+SEEDS = int(os.environ.get("GOLEM_TEST_FUZZ_SEEDS", "120"))
 LIMITS = ShemSettings(
     run_seconds=5, grace_seconds=0.5, iterations=300, blocking_calls=40, depth=12, memory_mb=1,
     collection_items=100, string_characters=1000,
