@@ -19,7 +19,7 @@ STOPPED_AFTER_TICKS = 4
 
 @dataclass(eq=False)
 class Entity:
-    """`looks_since` is the tick on which its looks last changed."""
+    """`using_since` is the tick on which it last took up or put down an item, as a bow."""
 
     id: int
     kind: str
@@ -31,7 +31,7 @@ class Entity:
     stack: Stack | None = None
     velocity: Vec = STILL
     moved: int = 0
-    looks_since: int = 0
+    using_since: int = 0
     hurt: int = -1
     unwanted: bool = False
     """An item that the character threw away, or has already tried to fetch."""
@@ -49,7 +49,9 @@ class Entity:
         return kind is not None and kind.living and self.looks.health != 0
 
     def show(self, looks: updates.EntityLooksChanged, tick: int) -> None:
-        self.looks, self.looks_since = looks, tick
+        if looks.using_item != self.looks.using_item:
+            self.using_since = tick
+        self.looks = looks
         if self.kind != "player":
             self.name = looks.name
 

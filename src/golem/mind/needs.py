@@ -21,6 +21,8 @@ DUSK, SAFE_MORNING = 12_500, 300
 """Times of day. By the second, the sun has burnt the night's undead."""
 UNDERGROUND_DEPTH = 5
 SHALLOW_DEPTH = 14
+EMPTY_LARDER_DEPTH = 30
+"""With no food at all it cannot heal, which is worth a longer climb."""
 FULL_LARDER_POINTS = 48
 LOW_LARDER_POINTS = 20
 HUNGRY_FOOD = 8
@@ -65,7 +67,9 @@ class Needs:
         """Whether a call under way should be broken off."""
         if tool in ("build_shelter", "sleep", "wait", "recover_items"):
             return False
-        starving = tool != "get_food" and self._is_starving() and self._may_call("get_food")
+        # By night a hunt is worse than hunger, so then it breaks that off too.
+        may_help = tool != "get_food" or (self.long_haul and self._is_night)
+        starving = may_help and self._is_starving() and self._may_call("get_food")
         return starving or (self._is_benighted() and self._may_call("build_shelter"))
 
     def pastime(self) -> Call:
@@ -117,17 +121,19 @@ class Needs:
             return None
         return "equip_item", {"item": item}
 
-    def _can_forage(self) -> bool:
+    def _can_forage(self, depth: int = SHALLOW_DEPTH) -> bool:
         """It stocks up by day, once it has a sword."""
         armed = any(map(self._body.inventory.count, ITEM_TAGS["swords"]))
         by_day = self.long_haul and armed and not self._is_night
-        return by_day and self._is_on_the_surface(SHALLOW_DEPTH)
+        return by_day and self._is_on_the_surface(depth)
 
     def _food(self) -> Call | None:
         starving = self._is_starving()
         if starving and self.long_haul and self._is_night:
             return self.pastime()  # at rest it uses no food, and the night is worse than hunger
-        running_low = food_points(self._body) < LOW_LARDER_POINTS and self._can_forage()
+        carried = food_points(self._body)
+        depth = SHALLOW_DEPTH if carried else EMPTY_LARDER_DEPTH
+        running_low = carried < LOW_LARDER_POINTS and self._can_forage(depth)
         points = FULL_LARDER_POINTS if self.long_haul else LOW_LARDER_POINTS
         return ("get_food", {"points": points}) if starving or running_low else None
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from golem.core.jit import jit, jit_inner, source_digest
 from golem.nav import moves
-from golem.nav.cells import EDGE, WET
+from golem.nav.cells import EDGE, OPEN, WET
 from golem.nav.moves import MAX_MOVES, NO_FOOTING, Ground, Moves, Stance
 
 SEARCHING, ARRIVED, AT_EDGE, EXHAUSTED = range(4)
@@ -21,6 +21,9 @@ FRESH_BREATH_TICKS = 100
 DANGER_RADIUS = 7
 DANGER_TICKS = 150.0
 """For a step right beside a hostile mob. It falls to nothing at the radius."""
+EXPOSED_RADIUS = 14
+EXPOSED_TICKS = 60.0
+"""The same for a step in the open, where the mob may see it. A step through rock is spared it."""
 
 NODE = np.dtype(
     [
@@ -98,10 +101,16 @@ def estimate_ticks(ground: Ground, boxes: NDArray[np.int64], place: int) -> floa
 def _danger_ticks(ground: Ground, dangers: NDArray[np.int64], place: int) -> float:
     y, rest = divmod(place, ground.layer)
     z, x = divmod(rest, ground.row)
-    ticks = 0.0
+    ticks, exposed = (
+        0.0,
+        moves.has(ground, place, OPEN) and moves.has(ground, place + ground.layer, OPEN),
+    )
     for row in range(len(dangers)):
         dx, dy, dz = dangers[row, 0] - x, dangers[row, 1] - y, dangers[row, 2] - z
-        ticks += DANGER_TICKS * max(1 - sqrt(dx * dx + 4 * dy * dy + dz * dz) / DANGER_RADIUS, 0.0)
+        distance = sqrt(dx * dx + 4 * dy * dy + dz * dz)
+        ticks += DANGER_TICKS * max(1 - distance / DANGER_RADIUS, 0.0)
+        if exposed:
+            ticks += EXPOSED_TICKS * max(1 - distance / EXPOSED_RADIUS, 0.0)
     return ticks
 
 

@@ -1,6 +1,7 @@
 """Fighting with blade, shield and bow."""
 
 import math
+from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
@@ -21,15 +22,20 @@ from golem.skills.approach import go
 from golem.skills.archery import shoot
 from golem.skills.chasing import can_see, close_in, is_present, pick_entity
 from golem.skills.manners import require_fair_game
-from golem.skills.threats import is_safe_ahead, threats
+from golem.skills.threats import ARCHERS, has_shield, is_safe_ahead, threats
 
-ARCHERS = frozenset({"skeleton", "stray", "bogged", "parched", "pillager"})
 STRIKING_GAP = ENTITY_REACH - 0.1
 LUNGE_GAP = 5.0
 CROWDING_GAP = 2.0
 INVULNERABLE_TICKS = 11
 ARROW_WARNING_TICKS = 11
-ARROW_FLIGHT_TICKS = 10
+PATH_WARNING_TICKS = 3
+"""Of a draw. A jump or a drop has to end before the shield can go up."""
+HELD_DRAW_TICKS = 25
+"""An archer that has drawn for so long has no clear shot."""
+ARROW_PACE = 1.4
+"""Blocks a tick."""
+ARROW_LATE_TICKS = 3
 ARCHER_RANGE = 18
 PURSUIT_TICKS = 12 * TICKS_PER_SECOND
 STIRRING_TICKS = TICKS_PER_SECOND
@@ -67,10 +73,9 @@ class Fighter:
 
     @property
     def has_shield(self) -> bool:
-        offhand = self._body.inventory.offhand
-        return offhand is not None and offhand.item == "shield"
+        return has_shield(self._body)
 
-    async def engage(self, foe: Entity) -> None:
+    async def engage(self, foe: Entity, break_off: Callable[[], bool] = lambda: False) -> None:
         """A tick of the fight, or a short run towards the foe. Fails if it cannot be got at."""
         body = self._body
         if body.is_wanted and body.supported:
@@ -82,19 +87,27 @@ class Fighter:
         if body.clock.tick - self._last_gain > STALEMATE_TICKS:
             self._last_gain = body.clock.tick
             raise Failure("unreachable", f"Could not land a blow on the {foe.kind}.")
-        gap = self._gap(foe)
-        if self.strike_if_in_reach(foe):
+        gap, archer = self._gap(foe), self._archer_about_to_shoot()
+        # A blow lowers the shield, so it waits until the arrow has struck.
+        waits = archer is not None and foe.kind in ARCHERS and not self._holds_its_draw(archer)
+        if not waits and self.strike_if_in_reach(foe):
             self._step(foe, back=foe.id in body.mirror.entities.hostile and foe.kind not in ARCHERS)
-        elif gap > CROWDING_GAP and (archer := self._archer_about_to_shoot()):
+        elif archer and (waits or gap > CROWDING_GAP):
             self._block(True)
-            self._step(archer, forward=archer is foe)
+            self._step(archer, forward=archer is foe and gap > CROWDING_GAP)
         elif not self._spar(foe, gap):
             self._block(False)
-            await self._pursue(foe)
+            await self._pursue(foe, break_off)
         await body.clock.sleep()
 
     def lower_shield(self) -> None:
         self._block(False)
+
+    async def lie_in_wait(self, archer: Entity) -> None:
+        """A tick of facing where it will come round the corner, with its bow already drawn."""
+        self._block(True)
+        self._step(archer)
+        await self._body.clock.sleep()
 
     async def brace(self, creeper: Entity) -> None:
         """A tick of facing a blast: behind the shield, or else knocking the creeper away."""
@@ -164,13 +177,15 @@ class Fighter:
         patient = tick - foe.moved < STIRRING_TICKS and tick - self._last_gain < PATIENCE_TICKS
         return patient or _is_closing(self._body, foe)
 
-    async def _pursue(self, foe: Entity) -> None:
+    async def _pursue(self, foe: Entity, break_off: Callable[[], bool]) -> None:
         body, others = self._body, threats(self._body, ENTITY_REACH)
         if others and foe not in others:
             return
 
         def must_stop() -> bool:
-            return bool(self._archer_about_to_shoot() or threats(body, ENTITY_REACH))
+            return bool(
+                self._aiming(PATH_WARNING_TICKS) or threats(body, ENTITY_REACH) or break_off()
+            )
 
         before = foe.gap_from(body.eye)
         await close_in(self._actor, foe, STRIKING_GAP, PURSUIT_TICKS, dig=False, until=must_stop)
@@ -178,17 +193,28 @@ class Fighter:
             self._last_gain = body.clock.tick
 
     def _archer_about_to_shoot(self) -> Entity | None:
-        if not self.has_shield:
-            return None
         tick = self._body.clock.tick
+        if aiming := self._aiming(ARROW_WARNING_TICKS):
+            first = min(aiming, key=lambda mob: (self._holds_its_draw(mob), mob.using_since))
+            flight_ticks = math.ceil(first.gap_from(self._body.eye) / ARROW_PACE)
+            in_flight = self._archer and tick <= self._archer[1] and self._archer[0] not in aiming
+            if not in_flight:
+                self._archer = first, tick + flight_ticks + ARROW_LATE_TICKS
+        return self._archer[0] if self._archer and tick <= self._archer[1] else None
+
+    def _aiming(self, drawn_ticks: int) -> list[Entity]:
+        """The archers in view that have drawn for so long, if it has a shield to raise."""
+        body = self._body
+        since = body.clock.tick + body.foresight.lag_ticks - drawn_ticks
 
         def is_aiming(mob: Entity, _: float) -> bool:
-            drawn = tick - mob.looks_since + self._body.foresight.lag_ticks
-            return mob.looks.using_item and drawn >= ARROW_WARNING_TICKS
+            return mob.looks.using_item and mob.using_since <= since
 
-        if aiming := threats(self._body, ARCHER_RANGE, is_aiming):
-            self._archer = aiming[0], tick + ARROW_FLIGHT_TICKS
-        return self._archer[0] if self._archer and tick <= self._archer[1] else None
+        return threats(body, ARCHER_RANGE, is_aiming) if self.has_shield else []
+
+    def _holds_its_draw(self, archer: Entity) -> bool:
+        drawn_ticks = self._body.clock.tick - archer.using_since
+        return archer.looks.using_item and drawn_ticks > HELD_DRAW_TICKS
 
     def _step(self, foe: Entity, forward: bool = False, back: bool = False) -> None:
         body = self._body

@@ -70,6 +70,7 @@ async def work_a_spot(
     except Failure:
         cell = None  # either there is no way, or the way led through the block itself
         actor.avoid(*targets)
+        prospector.missed()
     for _ in range(min(count, BLOCKS_BETWEEN_PICK_UPS)):
         if cell is None or not can_harvest(block, best_tool(block, body.inventory.stacks())):
             break

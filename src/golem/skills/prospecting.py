@@ -19,11 +19,15 @@ from golem.nav.destination import Destination, around, between_heights
 from golem.skills.approach import go
 from golem.skills.planning.habitats import NOWHERE, habitat_of
 from golem.skills.respect import is_someones
+from golem.skills.threats import ARCHERS, has_shield
 
 ACROSS_TICKS_PER_BLOCK = 5
 UPRIGHT_TICKS_PER_BLOCK = 20
 HAZARD_TICKS = 300
 MOB_BERTH = 13
+NEST_RADIUS, NEST_MOBS = 16, 3
+AT_HAND_BLOCKS = 5
+MAX_MISSES = 2
 CHOOSY_TICKS = 40 * TICKS_PER_SECOND
 CANDIDATES = 24
 TARGETS = 6
@@ -86,7 +90,7 @@ class Prospector:
         self._actor, self._blocks = actor, blocks
         self.habitat = min(map(habitat_of, blocks), key=lambda habitat: habitat.search_ticks)
         self.searched_ticks = 0
-        self._failed_legs = 0
+        self._failed_legs = self._misses = 0
         self._saw_someones = False
         self._guess: tuple[Cell, float] | None = None
 
@@ -96,6 +100,8 @@ class Prospector:
         worthwhile = 1.5 * self.habitat.search_ticks + 4 * self.searched_ticks
         if self._failed_legs:
             worthwhile = math.inf
+        elif self._misses >= MAX_MISSES and self.habitat.heights:
+            radius = min(radius, GLANCE_RADIUS)  # those in sight are out of reach, so it mines
 
         wasteful: list[Cell] = []
 
@@ -119,6 +125,8 @@ class Prospector:
     def is_watched(self, cell: Cell) -> bool:
         """A block with hostile mobs around it is not worth the fight, until no other turns up."""
         body = self._actor.body
+        if self.habitat.heights and not self._failed_legs and _is_in_a_nest(body, cell):
+            return True
         berth = MOB_BERTH if body.distance_to(cell) > MOB_BERTH else MOB_BERTH / 2
         return self.searched_ticks < CHOOSY_TICKS and any(
             math.dist(mob.position, cell) < berth and abs(mob.position[1] - cell[1]) < MOB_BERTH / 2
@@ -164,7 +172,11 @@ class Prospector:
         self.searched_ticks += actor.body.clock.tick - started
 
     def found(self) -> None:
-        self.searched_ticks = self._failed_legs = 0
+        self.searched_ticks = self._failed_legs = self._misses = 0
+
+    def missed(self) -> None:
+        """It could not get to what it saw."""
+        self._misses += 1
 
     async def _leg(self, until: Callable[[], bool]) -> None:
         actor, heights = self._actor, self.habitat.heights
@@ -183,6 +195,20 @@ class Prospector:
             end = min(ends, key=lambda cell: _repulsion(actor, cell))
             actor.trail += (actor.body.feet, end)
             await go(actor, around(end, 1, 0), until)
+
+
+def _is_in_a_nest(body: Body, cell: Cell) -> bool:
+    """No ore is worth a crowd, or an archer for one who has no shield: the rock holds more."""
+    if body.distance_to(cell) <= AT_HAND_BLOCKS:
+        return False
+    archer_weight = 1 if has_shield(body) else NEST_MOBS
+    weights = (
+        archer_weight if mob.kind in ARCHERS else 1
+        for mob in body.mirror.entities.hostile.values()
+        if math.dist(mob.position, cell) < NEST_RADIUS
+        and abs(mob.position[1] - cell[1]) < NEST_RADIUS / 2
+    )
+    return sum(weights) >= NEST_MOBS
 
 
 async def roam(actor: Actor, until: Callable[[], bool] = lambda: False) -> None:

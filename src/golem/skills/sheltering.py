@@ -53,11 +53,11 @@ def _roof_over(body: Body, feet: Cell) -> Cell:
     return feet[0], max(math.ceil(height + PLAYER_HEIGHT), feet[1] + 2), feet[2]
 
 
-def hiding_ticks(body: Body) -> float:
+def hiding_ticks(body: Body, feet: Cell | None = None) -> float:
     """How long `hole_up` would take without walking: infinite where it cannot be done."""
-    feet, stacks = body.feet, body.inventory.stacks()
+    feet, stacks = feet or body.feet, body.inventory.stacks()
     if _can_wall_in(body, feet):
-        return PLACING_TICKS * (len(gaps_around(body)) + 2)
+        return PLACING_TICKS * (len(gaps_around(body, feet)) + 2)
     if not _can_dig_in(body, feet):
         return math.inf
     ground = (body.block_at(shifted(feet, dy=-depth)) for depth in range(1, HOLE_DEPTH + 1))

@@ -2,22 +2,28 @@
 
 import contextlib
 import math
+from collections.abc import Callable
 
 from golem.ability.actor import Actor
 from golem.body.body import Body
 from golem.body.entities import Entity
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Failure
-from golem.game.geometry import Vec
+from golem.game.geometry import Vec, shifted
 from golem.game.meals import LEAST_FOOD_TO_HEAL
 from golem.game.shelter import is_sheltered
+from golem.game.traits import COLLIDES, WATER, has_trait
+from golem.nav import footing
+from golem.nav.destination import among
+from golem.nav.journey import travel
+from golem.nav.routing import Manner
 from golem.skills import eating
 from golem.skills.chasing import can_see, is_present
-from golem.skills.fighting import ARCHERS, Fighter
+from golem.skills.fighting import Fighter
 from golem.skills.fleeing import get_away
 from golem.skills.reflexes import hazards
 from golem.skills.sheltering import gaps_around, hiding_ticks, hole_up
-from golem.skills.threats import attacker, threats
+from golem.skills.threats import ARCHERS, attacker, has_shield, threats
 
 CORNERED_RADIUS = 8
 BOW_RANGE = 16
@@ -28,9 +34,16 @@ RECOVERED_HEALTH = 18
 HIDING_TICKS = 120 * TICKS_PER_SECOND
 EARSHOT = 10
 CHARGING_GAP = 4
-WINDED_HEALTH = 11
+WINDED_HEALTH = 13
 CROWD, CROWD_RADIUS = 4, 7
+HORDE_RADIUS = 12
 TUNNEL_GAPS = 4
+QUICK_HIDING_TICKS = 2 * TICKS_PER_SECOND
+FORGETTING_TICKS = 4 * TICKS_PER_SECOND
+"""Mobs give up on whom they have not seen for 3 s."""
+GLIMPSE_TICKS = TICKS_PER_SECOND
+NOOK_RADIUS = 3
+NOOKS = 24
 RUNNING_TICKS = 5 * TICKS_PER_SECOND
 SLOW_PACE, QUICK_PACE = 2.7 / TICKS_PER_SECOND, 5 / TICKS_PER_SECOND
 """Blocks a tick: of zombies and creepers, and of spiders and baby zombies."""
@@ -53,13 +66,33 @@ def assailant(actor: Actor, margin: float = 0) -> Entity | None:
     return foe if foes or (foe and actor.out_of_reach.get(foe.id, 0) <= tick) else None
 
 
+class _Trail:
+    """When it last saw each archer. To follow one round corners is to walk into an ambush."""
+
+    def __init__(self, body: Body) -> None:
+        self._body, self._seen = body, dict[Entity, int]()
+
+    def unseen_ticks(self, archer: Entity) -> int:
+        tick = self._body.clock.tick
+        if archer not in self._seen or can_see(self._body, archer):
+            self._seen[archer] = tick
+        return tick - self._seen[archer]
+
+    def is_cold(self, foe: Entity) -> bool:
+        return foe.kind in ARCHERS and self.unseen_ticks(foe) > GLIMPSE_TICKS
+
+    def until_lost_or_hurt(self, foe: Entity) -> Callable[[], bool]:
+        mirror, blow = self._body.mirror, self._body.mirror.last_blow
+        return lambda: self.is_cold(foe) or mirror.last_blow != blow
+
+
 async def defend(actor: Actor) -> str:
     body, fought = actor.body, dict[Entity, None]()
     deadline = body.clock.tick + FIGHT_TICKS
     with Fighter(actor) as fighter:
         foe: Entity | None = None
-        may_retreat = True
-        while body.clock.tick < deadline and (foe := _next_foe(actor, foe)):
+        may_retreat, trail = True, _Trail(body)
+        while body.clock.tick < deadline and (foe := _next_foe(actor, foe, trail)):
             fought[foe] = None
             if may_retreat and _is_outgunned(body, foe, fighter.has_shield):
                 fighter.lower_shield()
@@ -68,7 +101,10 @@ async def defend(actor: Actor) -> str:
                 may_retreat = False
                 continue
             try:
-                await fighter.engage(foe)
+                if trail.is_cold(foe) and not body.is_wanted:
+                    await fighter.lie_in_wait(foe)
+                else:
+                    await fighter.engage(foe, trail.until_lost_or_hurt(foe))
             except Failure:
                 now = body.clock.tick
                 actor.out_of_reach = {n: end for n, end in actor.out_of_reach.items() if end > now}
@@ -104,13 +140,15 @@ async def _get_out_of_sight(actor: Actor) -> bool:
     return not archers()
 
 
-def _next_foe(actor: Actor, last: Entity | None) -> Entity | None:
+def _next_foe(actor: Actor, last: Entity | None, trail: _Trail) -> Entity | None:
     """A blow knocks a mob out of range, and an archer pauses between shots. Neither is over."""
     body = actor.body
     if foe := assailant(actor, FOLLOW_UP_BLOCKS):
         return foe
-    if last and last.kind in ARCHERS and is_present(body, last) and can_see(body, last):
-        return last if last.gap_from(body.eye) <= BOW_RANGE else None
+    if last and last.kind in ARCHERS and is_present(body, last):
+        patience_ticks = FORGETTING_TICKS if has_shield(body) else GLIMPSE_TICKS
+        in_range = last.gap_from(body.eye) <= BOW_RANGE
+        return last if in_range and trail.unseen_ticks(last) <= patience_ticks else None
     return None
 
 
@@ -127,28 +165,48 @@ async def run_away(actor: Actor) -> str:
 
 def is_cornered(actor: Actor) -> bool:
     body = actor.body
-    if not body.motion.on_ground:
+    if not (_is_wading(body) if body.motion.in_water else body.motion.on_ground):
         return False
-    if body.mirror.vitals.health > actor.reflexes.bunker_health:
-        return _is_overrun(body)
-    if not (threats(body, CORNERED_RADIUS) or attacker(body)) or body.motion.in_water:
+    if body.mirror.vitals.health <= actor.reflexes.bunker_health and (
+        threats(body, CORNERED_RADIUS) or attacker(body)
+    ):
+        return not hazards.present(actor) and not is_sheltered(body.terrain, body.position)
+    if not (_is_overrun(body) or _is_pinned_down(actor)) or hazards.present(actor):
         return False
-    return not hazards.present(actor) and not is_sheltered(body.terrain, body.position)
+    is_quick = bool(gaps_around(body)) and hiding_ticks(body) <= QUICK_HIDING_TICKS
+    return is_quick and _head_start_lacking(body) <= 0
 
 
-def _crowd(body: Body) -> int:
-    near = body.mirror.entities.hostiles_within(CROWD_RADIUS, body.position, body.clock.tick)
+def _is_wading(body: Body) -> bool:
+    floor, head = (body.terrain.get(shifted(body.feet, dy=dy)) for dy in (-1, 1))
+    return has_trait(floor, COLLIDES) and not has_trait(head, WATER)
+
+
+def _is_pinned_down(actor: Actor) -> bool:
+    """Under fire that it cannot answer: a wall goes up sooner than it could run out of sight."""
+    body = actor.body
+    archers = threats(body, BOW_RANGE, lambda mob, _: mob.kind in ARCHERS)
+    if not any(mob.looks.using_item or mob is attacker(body) for mob in archers):
+        return False
+    return (
+        len(archers) > 1 + has_shield(body)
+        or any(actor.out_of_reach.get(mob.id, 0) > body.clock.tick for mob in archers)
+        or _is_outgunned(body, archers[0], has_shield(body))
+    )
+
+
+def _crowd(body: Body, radius: float = CROWD_RADIUS) -> int:
+    near = body.mirror.entities.hostiles_within(radius, body.position, body.clock.tick)
     return len([mob for _, _, mob in near if mob.alive])
 
 
 def _is_overrun(body: Body) -> bool:
-    """A crowd wins in a dead end however well one fights, and a tunnel is shut in a moment."""
-    if _crowd(body) < CROWD:
+    """A crowd wins in a dead end however well one fights, and anywhere against bare skin."""
+    if _crowd(body, HORDE_RADIUS) < CROWD:
         return False
-    in_a_tunnel = 0 < len(gaps_around(body)) <= TUNNEL_GAPS
-    return (
-        in_a_tunnel and len(threats(body, CROWD_RADIUS)) >= CROWD and _head_start_lacking(body) <= 0
-    )
+    if not any(body.inventory.worn):
+        return len(threats(body, HORDE_RADIUS)) >= CROWD
+    return len(gaps_around(body)) <= TUNNEL_GAPS and len(threats(body, CROWD_RADIUS)) >= CROWD
 
 
 def _head_start_lacking(body: Body) -> float:
@@ -166,20 +224,33 @@ async def _gain_a_head_start(actor: Actor) -> None:
     body = actor.body
     if 0 < _head_start_lacking(body) < BOW_RANGE:
         mobs = [mob.position for mob in threats(body, BOW_RANGE)]
-        with contextlib.suppress(TimeoutError):
+        with contextlib.suppress(Failure, TimeoutError):
             async with body.clock.timeout(RUNNING_TICKS):
                 await get_away(actor, mobs, 2 * BOW_RANGE, lambda: _head_start_lacking(body) < -2)
     if _head_start_lacking(body) > 0:
         raise Failure("blocked", "There is no time to hide.")
 
 
+async def _step_into_a_nook(body: Body) -> None:
+    """On a ledge or a slope a wall has nothing to stand on, but a few steps away it may have."""
+    if hiding_ticks(body) < math.inf:
+        return
+    near = footing.standable_near(body.terrain, body.feet, NOOK_RADIUS)[:NOOKS]
+    if nooks := [cell for cell in near if hiding_ticks(body, cell) <= QUICK_HIDING_TICKS]:
+        with contextlib.suppress(Failure, TimeoutError):
+            async with body.clock.timeout(QUICK_HIDING_TICKS):
+                await travel(body, among(nooks, "cover"), manner=Manner(hurried=True))
+
+
 async def bunker(actor: Actor) -> str:
     body, mirror = actor.body, actor.body.mirror
+    await _step_into_a_nook(body)
     await _gain_a_head_start(actor)
     await hole_up(actor, may_walk=False)
-    deadline = body.clock.tick + HIDING_TICKS
-    while body.clock.tick < deadline:
-        if mirror.vitals.health >= RECOVERED_HEALTH and _crowd(body) < CROWD:
+    hid = body.clock.tick
+    while (hidden_ticks := body.clock.tick - hid) < HIDING_TICKS:
+        forgotten = hidden_ticks >= FORGETTING_TICKS and _crowd(body) < CROWD
+        if mirror.vitals.health >= RECOVERED_HEALTH and forgotten:
             break
         if gaps_around(body) or hazards.present(actor) or threats(body, 1):
             raise Failure("blocked", "The bunker is no longer safe.")

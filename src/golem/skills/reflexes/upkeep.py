@@ -9,7 +9,7 @@ from golem.body.inventory import Inventory
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Failure
 from golem.game.geometry import cell_of
-from golem.game.meals import LEAST_FOOD_TO_HEAL
+from golem.game.meals import LEAST_FOOD_TO_HEAL, MAX_FOOD
 from golem.game.weapons import ARMOUR
 from golem.nav import footing
 from golem.nav.destination import at
@@ -24,6 +24,7 @@ from golem.skills.threats import is_safe_ahead, threats
 
 STARVING_FOOD = 6
 HURT_HEALTH = 17
+WOUNDED_HEALTH = 14
 PEACE_RADIUS = 6
 STUCK_TICKS = 4 * TICKS_PER_SECOND
 WRIGGLE_TICKS = 6
@@ -42,7 +43,9 @@ async def respawn(actor: Actor) -> str:
 def meal_due(actor: Actor) -> str | None:
     """It eats when hungry, and when hurt it eats to heal."""
     body, vitals = actor.body, actor.body.mirror.vitals
-    healing = vitals.health <= HURT_HEALTH and vitals.food < LEAST_FOOD_TO_HEAL
+    # On a full bar it heals eight times as fast.
+    wanted_food = MAX_FOOD if vitals.health <= WOUNDED_HEALTH else LEAST_FOOD_TO_HEAL
+    healing = vitals.health <= HURT_HEALTH and vitals.food < wanted_food
     if vitals.food > actor.reflexes.eating_food and not healing:
         return None
     meal = eating.best_food(body, desperate=vitals.food <= STARVING_FOOD or vitals.health <= 10)

@@ -1,0 +1,139 @@
+"""What a careful player does about archers, crowds and wounds."""
+
+import pytest
+
+from golem.body.entities import Entity
+from golem.core.events import ReflexFired
+from golem.game.blocks import BLOCKS
+from golem.game.shelter import is_sheltered
+from golem.mind.needs import Needs
+from golem.protocol.updates import EntityLooksChanged
+from golem.skills.prospecting import Prospector
+from tests.support.stage import Stage
+
+NO_HEALING = "gamerule natural_health_regeneration false"
+SWORD, BLOCKS_TO_HIDE = "give Bot stone_sword", "give Bot cobblestone 32"
+
+
+def arena(*setup):
+    return Stage("time set midnight", *setup, difficulty="normal")
+
+
+async def idle(stage, seconds):
+    await stage.do("check_inventory")
+    await stage.clock.drive(stage.clock.sleep(20 * seconds))
+
+
+async def hides(stage, seconds=4):
+    await idle(stage, seconds)
+    return is_sheltered(stage.world.terrain, stage.player.position)
+
+
+def needs_of(stage):
+    needs = Needs(stage.tools.actor, stage.tools.abilities)
+    needs.long_haul = True
+    return needs
+
+
+def test_a_wound_does_not_restart_an_archers_draw():
+    archer = Entity(1, "skeleton", (0, 0, 0), EntityLooksChanged(1))
+    archer.show(EntityLooksChanged(1, using_item=True, health=20), 100)
+    archer.show(EntityLooksChanged(1, using_item=True, health=15), 108)
+    assert archer.using_since == 100
+
+
+@pytest.mark.parametrize("distance", [3, 6, 9, 13])
+async def test_with_a_shield_a_lone_archer_never_hits(distance):
+    stage = arena(SWORD, "give Bot shield", f"summon skeleton {distance} 64 0")
+    await idle(stage, 25)
+    assert ReflexFired("self_defense", "killed a skeleton.") in stage.events
+    assert stage.player.damage_taken == 0
+
+
+async def test_walls_itself_in_under_crossfire():
+    stage = arena(SWORD, BLOCKS_TO_HIDE, "summon skeleton 12 64 0", "summon skeleton 0 64 12")
+    assert await hides(stage)
+
+
+async def test_without_armour_it_hides_from_a_crowd_in_the_open():
+    stage = arena(SWORD, BLOCKS_TO_HIDE, *(f"summon zombie 11 64 {z}" for z in range(4)))
+    assert await hides(stage, 10)
+    assert stage.player.damage_taken == 0
+
+
+async def test_hides_in_shallow_water():
+    pool = "fill -20 64 -20 20 64 20 water"
+    stage = arena(NO_HEALING, pool, BLOCKS_TO_HIDE, "damage Bot 13", "summon zombie 8 64 0")
+    assert await hides(stage, 6)
+
+
+async def test_steps_off_a_ledge_to_hide():
+    ledge = "fill -9 63 -9 9 63 9 bedrock", "fill -1 62 0 -1 63 0 air"
+    stage = arena(NO_HEALING, *ledge, BLOCKS_TO_HIDE, "damage Bot 13")
+    stage.run("summon skeleton 7 64 0 {NoAI:1b}")
+    assert await hides(stage)
+
+
+async def test_does_not_follow_an_archer_out_of_sight():
+    stage = arena(SWORD, "summon skeleton 13 64 0")
+    stage.at_tick(25, "fill 10 64 -8 10 68 8 bedrock", "tp @e[type=skeleton] 13 64 0")
+    stage.at_tick(26, "fill 10 64 -8 16 68 -8 bedrock", "fill 10 64 1 14 68 1 bedrock")
+    await idle(stage, 3)
+    assert ReflexFired("self_defense", "fought a skeleton.") in stage.events
+
+
+async def test_fills_its_food_bar_to_heal_a_bad_wound():
+    stage = arena(NO_HEALING, "damage Bot 8", "give Bot bread")
+    stage.player.food = 18
+    await idle(stage, 4)
+    assert stage.player.food == 20
+
+
+async def test_a_route_keeps_out_of_a_crowds_sight():
+    stage = arena(*["summon zombie 20 64 0 {NoAI:1b}"] * 3)
+    gaps = []
+    stage.clock.on_tick(lambda: gaps.append(stage.body.distance_to((20, 64, 0))))
+    await stage.do("navigate_to", position=[40, 64, 0])
+    assert min(gaps) > 11
+
+
+@pytest.mark.parametrize(
+    ("mobs", "shield", "is_wanted"),
+    [
+        (["zombie"], False, True),
+        (["zombie"] * 3, True, False),
+        (["skeleton"], False, False),
+        (["skeleton"], True, True),
+    ],
+)
+async def test_leaves_ore_that_lies_in_a_nest(mobs, shield, is_wanted):
+    stage = arena("setblock 8 64 0 iron_ore", *(f"summon {m} 22 64 0 {{NoAI:1b}}" for m in mobs))
+    stage.run(*["give Bot shield"] * shield)
+    await idle(stage, 3)
+    assert bool(Prospector(stage.tools.actor, [BLOCKS["iron_ore"]]).targets()) == is_wanted
+
+
+async def test_mines_on_when_ore_after_ore_is_out_of_reach():
+    stage = arena("setblock 20 64 0 iron_ore")
+    await idle(stage, 1)
+    prospector = Prospector(stage.tools.actor, [BLOCKS["iron_ore"]])
+    prospector.missed()
+    assert prospector.targets()
+    prospector.missed()
+    assert not prospector.targets()
+    prospector.found()
+    assert prospector.targets()
+
+
+@pytest.mark.parametrize(("time", "breaks_off"), [("noon", False), ("midnight", True)])
+async def test_a_wounded_hunter_gives_up_at_night_even_under_ground(time, breaks_off):
+    stage = arena(f"time set {time}", "fill 0 50 0 0 51 0 air", "tp Bot 0 50 0", "damage Bot 10")
+    stage.player.food = 15
+    await idle(stage, 1)
+    assert needs_of(stage).outweigh("get_food") == breaks_off
+
+
+async def test_climbs_out_for_food_before_mining_with_none():
+    stage = arena("time set noon", SWORD, "fill 0 44 0 0 45 0 air", "tp Bot 0 44 0")
+    await idle(stage, 1)
+    assert needs_of(stage).most_pressing() == ("get_food", {"points": 48})
