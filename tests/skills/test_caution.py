@@ -137,3 +137,27 @@ async def test_climbs_out_for_food_before_mining_with_none():
     stage = arena("time set noon", SWORD, "fill 0 44 0 0 45 0 air", "tp Bot 0 44 0")
     await idle(stage, 1)
     assert needs_of(stage).most_pressing() == ("get_food", {"points": 48})
+
+
+async def test_cuts_a_niche_where_no_wall_would_stand():
+    cliff = "fill -6 70 -6 -1 76 6 stone", "setblock 0 72 0 stone", "tp Bot 0 73 0"
+    perch = "setblock 7 72 0 stone", "summon skeleton 7 73 0 {NoAI:1b}"
+    stage = arena(NO_HEALING, *cliff, *perch, "give Bot iron_pickaxe", "damage Bot 13")
+    stage.run(BLOCKS_TO_HIDE)
+    assert await hides(stage, 8)
+
+
+async def test_builds_a_wall_down_from_the_ceiling():
+    stage = arena("setblock 0 72 0 stone", "fill -2 75 -2 2 75 2 stone", "tp Bot 0 73 0")
+    stage.run(BLOCKS_TO_HIDE)
+    await stage.do("build_shelter")
+    assert stage.body.feet == (0, 73, 0)
+
+
+async def test_digs_away_from_a_crowd_that_will_not_leave():
+    crowd = [f"summon zombie 6 40 {z} {{NoAI:1b}}" for z in (-1, 0, 0, 1)]
+    stage = arena("fill 0 40 -1 9 41 1 air", "tp Bot 0 40 0", BLOCKS_TO_HIDE, *crowd)
+    stage.run("give Bot iron_pickaxe")
+    await stage.do("navigate_to", position=[-3, 30, 0])
+    assert stage.clock.tick < 60 * 20
+    assert stage.player.damage_taken == 0

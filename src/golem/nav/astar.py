@@ -21,9 +21,9 @@ FRESH_BREATH_TICKS = 100
 DANGER_RADIUS = 7
 DANGER_TICKS = 150.0
 """For a step right beside a hostile mob. It falls to nothing at the radius."""
-EXPOSED_RADIUS = 14
-EXPOSED_TICKS = 60.0
-"""The same for a step in the open, where the mob may see it. A step through rock is spared it."""
+EXPOSED_RADIUS = 18
+EXPOSED_TICKS = 80.0
+"""The same for a step in the open, where mobs may see it, less what one mob alone can amount to."""
 
 NODE = np.dtype(
     [
@@ -101,16 +101,14 @@ def estimate_ticks(ground: Ground, boxes: NDArray[np.int64], place: int) -> floa
 def _danger_ticks(ground: Ground, dangers: NDArray[np.int64], place: int) -> float:
     y, rest = divmod(place, ground.layer)
     z, x = divmod(rest, ground.row)
-    ticks, exposed = (
-        0.0,
-        moves.has(ground, place, OPEN) and moves.has(ground, place + ground.layer, OPEN),
-    )
+    ticks = watchers = 0.0
     for row in range(len(dangers)):
         dx, dy, dz = dangers[row, 0] - x, dangers[row, 1] - y, dangers[row, 2] - z
         distance = sqrt(dx * dx + 4 * dy * dy + dz * dz)
         ticks += DANGER_TICKS * max(1 - distance / DANGER_RADIUS, 0.0)
-        if exposed:
-            ticks += EXPOSED_TICKS * max(1 - distance / EXPOSED_RADIUS, 0.0)
+        watchers += max(1 - distance / EXPOSED_RADIUS, 0.0)
+    if watchers > 1 and moves.has(ground, place, OPEN):
+        ticks += EXPOSED_TICKS * (watchers - 1)
     return ticks
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from golem.body.body import Body
+from golem.body.odds import menace
 from golem.body.permissions import MAKESHIFTS, SCAFFOLDING
 from golem.body.toolbelt import uses_left
 from golem.body.workmanship import LOGS
@@ -30,7 +31,7 @@ STACK = 64
 POLITE_SLICES = 3
 POLITE_DETOUR_TICKS = 900
 DEARER_FACTOR = 1.5
-MAX_DANGERS = 12
+MAX_DANGERS = 16
 DANGER_RANGE = 48
 AMBUSH_RADIUS = 6
 MAX_HATCHES = 32
@@ -207,9 +208,8 @@ class Router:
 
     def _dangers(self) -> tuple[Cell, ...]:
         body = self._body
-        places = (
-            cell_of(mob.position) for mob in body.mirror.entities.hostile.values() if mob.alive
-        )
+        mobs = (mob for mob in body.mirror.entities.hostile.values() if mob.alive)
+        places = (cell_of(mob.position) for mob in mobs for _ in range(menace(body, mob)))
         near = [place for place in places if math.dist(place, body.position) < DANGER_RANGE]
         return tuple(sorted(near, key=body.distance_to)[:MAX_DANGERS])
 

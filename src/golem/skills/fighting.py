@@ -11,6 +11,7 @@ from golem.ability.registry import Tier, ability
 from golem.body import slots
 from golem.body.body import Body
 from golem.body.entities import Entity
+from golem.body.odds import ARCHERS, has_shield
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Failure, Unmet
 from golem.game.geometry import ENTITY_REACH
@@ -22,7 +23,7 @@ from golem.skills.approach import go
 from golem.skills.archery import shoot
 from golem.skills.chasing import can_see, close_in, is_present, pick_entity
 from golem.skills.manners import require_fair_game
-from golem.skills.threats import ARCHERS, has_shield, is_safe_ahead, threats
+from golem.skills.threats import is_safe_ahead, threats
 
 STRIKING_GAP = ENTITY_REACH - 0.1
 LUNGE_GAP = 5.0

@@ -9,6 +9,7 @@ from golem.ability.actor import Actor
 from golem.ability.arguments import BlockId
 from golem.ability.registry import Tier, ability
 from golem.body.body import SIGHT_RADIUS, Body
+from golem.body.odds import menace
 from golem.core.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
 from golem.core.outcome import Failure
 from golem.game.blocks import BLOCKS, Block, block_of
@@ -19,7 +20,6 @@ from golem.nav.destination import Destination, around, between_heights
 from golem.skills.approach import go
 from golem.skills.planning.habitats import NOWHERE, habitat_of
 from golem.skills.respect import is_someones
-from golem.skills.threats import ARCHERS, has_shield
 
 ACROSS_TICKS_PER_BLOCK = 5
 UPRIGHT_TICKS_PER_BLOCK = 20
@@ -100,7 +100,7 @@ class Prospector:
         worthwhile = 1.5 * self.habitat.search_ticks + 4 * self.searched_ticks
         if self._failed_legs:
             worthwhile = math.inf
-        elif self._misses >= MAX_MISSES and self.habitat.heights:
+        if self._misses >= MAX_MISSES and self.habitat.heights:
             radius = min(radius, GLANCE_RADIUS)  # those in sight are out of reach, so it mines
 
         wasteful: list[Cell] = []
@@ -166,6 +166,7 @@ class Prospector:
         started = actor.body.clock.tick
         try:
             await self._leg(lambda: bool(self.targets(GLANCE_RADIUS, 1)))
+            self._misses = min(self._misses, MAX_MISSES - 1)  # from here, another try
         except Failure:
             self._failed_legs += 1
         await actor.body.clock.sleep()
@@ -201,9 +202,8 @@ def _is_in_a_nest(body: Body, cell: Cell) -> bool:
     """No ore is worth a crowd, or an archer for one who has no shield: the rock holds more."""
     if body.distance_to(cell) <= AT_HAND_BLOCKS:
         return False
-    archer_weight = 1 if has_shield(body) else NEST_MOBS
     weights = (
-        archer_weight if mob.kind in ARCHERS else 1
+        menace(body, mob)
         for mob in body.mirror.entities.hostile.values()
         if math.dist(mob.position, cell) < NEST_RADIUS
         and abs(mob.position[1] - cell[1]) < NEST_RADIUS / 2
@@ -220,12 +220,15 @@ async def roam(actor: Actor, until: Callable[[], bool] = lambda: False) -> None:
             break
     else:
         raise Failure("not_found", "There is no ground around here to explore.")
-    end = min(
-        ends, key=lambda c: _repulsion(actor, c) + SWIM_REPULSION * has_trait(terrain.get(c), WATER)
-    )
+    end = min(ends, key=lambda c: _repulsion(actor, c) + SWIM_REPULSION * _is_at_sea(terrain, c))
     actor.trail += (actor.body.feet, end)
     area = shifted(end, -4, -2, -4), shifted(end, 4, 6, 4)
     await go(actor, Destination(str(list(end)), (area,)), until)
+
+
+def _is_at_sea(terrain: Terrain, cell: Cell) -> bool:
+    on_ice = "ice" in block_of(terrain.get(shifted(cell, dy=-1))).tags
+    return on_ice or has_trait(terrain.get(cell), WATER)
 
 
 def _headings(count: int, distance: int) -> Iterator[tuple[int, int]]:

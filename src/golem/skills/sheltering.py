@@ -7,6 +7,7 @@ from golem.ability.actor import Actor
 from golem.ability.registry import Tier, ability
 from golem.body import hands, slots
 from golem.body.body import Body
+from golem.body.odds import ARCHERS
 from golem.body.permissions import SCAFFOLDING
 from golem.body.toolbelt import best_tool
 from golem.body.workmanship import WILD
@@ -19,7 +20,9 @@ from golem.game.mining import dig_ticks
 from golem.game.shelter import is_sheltered
 from golem.game.traits import COLLIDES, FLUID_LEVEL, FULL_CUBE, HURTS, REPLACEABLE, has_trait
 from golem.nav import footing
-from golem.nav.destination import Destination
+from golem.nav.destination import Destination, among
+from golem.nav.journey import travel
+from golem.nav.routing import Manner
 from golem.nav.search import Step
 from golem.nav.steering import stand
 from golem.protocol.inputs import Keys
@@ -37,6 +40,11 @@ ROOM_RADIUS = 16
 PLACING_TICKS = 3
 DROPPING_TICKS = 9
 FALL_TICKS = TICKS_PER_SECOND
+QUICK_HIDING_TICKS = 2 * TICKS_PER_SECOND
+NOOK_RADIUS = 3
+MAX_NOOKS = 24
+NICHE_GAPS = 2
+NICHE_BERTH = 4
 
 
 def gaps_around(body: Body, feet: Cell | None = None) -> list[Cell]:
@@ -124,6 +132,46 @@ async def hole_up(actor: Actor, may_walk: bool = True) -> None:
     )
 
 
+async def burrow(body: Body) -> bool:
+    """From one shelter down into the next, if there is solid ground all around that way."""
+    feet = body.feet
+    shaft = (shifted(feet, dy=-depth) for depth in range(1, HOLE_DEPTH + 1))
+    walls = (body.terrain.get(beside(cell, side)) for cell in shaft for side in SIDES)
+    if not (all(has_trait(state, COLLIDES) for state in walls) and _can_dig_in(body, feet)):
+        return False
+    await stand(body, footing.starting_step(body.terrain, body.position))
+    await _wall_in(body, (await _dig_in(body, feet)).cell)
+    return True
+
+
+async def step_into_a_nook(actor: Actor) -> None:
+    """On a ledge a wall has nothing to stand on. A few steps away it may have, or in the rock."""
+    body = actor.body
+    if hiding_ticks(body) < math.inf:
+        return
+    near = footing.standable_near(body.terrain, body.feet, NOOK_RADIUS)[:MAX_NOOKS]
+    nooks = [cell for cell in near if hiding_ticks(body, cell) <= QUICK_HIDING_TICKS]
+    for places, manner in ((nooks, Manner(hurried=True)), (_niches(body), Manner(actor.keep))):
+        if places and hiding_ticks(body) == math.inf:
+            with contextlib.suppress(Failure, TimeoutError):
+                async with body.clock.timeout(2 * QUICK_HIDING_TICKS):
+                    await travel(body, among(places, "cover"), manner=manner)
+
+
+def _niches(body: Body) -> list[Cell]:
+    """Places in the rock that are open to one side at most. None while a mob could get at it."""
+    if threats(body, NICHE_BERTH, lambda mob, _: mob.kind not in ARCHERS):
+        return []
+    span = range(-NOOK_RADIUS, NOOK_RADIUS + 1)
+    near = (shifted(body.feet, dx, dy, dz) for dx in span for dz in span for dy in (-1, 0, 1))
+    return [
+        cell
+        for cell in near
+        if all(has_trait(body.terrain.get(shifted(cell, dy=dy)), FULL_CUBE) for dy in (-1, 1, 2))
+        and len(gaps_around(body, cell)) <= NICHE_GAPS
+    ]
+
+
 async def wall_off(body: Body, danger: Vec) -> None:
     """Fill what gaps it can at once, beginning with those towards the danger."""
     for cell in sorted(gaps_around(body), key=lambda cell: math.dist(centre_of(cell), danger)):
@@ -145,7 +193,11 @@ async def _dig_in(body: Body, feet: Cell) -> Step:
 
 async def _wall_in(body: Body, feet: Cell) -> None:
     roof = _roof_over(body, feet)
-    for cell in gaps_around(body, feet):
+    gaps = gaps_around(body, feet)
+    while gaps:
+        # Over a drop, a wall has to grow down from the ceiling.
+        cell = next((c for c in gaps if hands.support_for(body.terrain, body.eye, c)), gaps[0])
+        gaps.remove(cell)
         if not has_trait(body.terrain.get(cell), REPLACEABLE):
             await hands.dig(body, cell)  # a flower, or its own torch
         if cell == roof and not hands.support_for(body.terrain, body.eye, roof):

@@ -9,7 +9,6 @@ from golem.game.geometry import cell_of, direction_of, shifted
 from golem.game.traits import COLLIDES, HURTS, WATER, has_trait
 from golem.skills.chasing import can_see
 
-ARCHERS = frozenset({"skeleton", "stray", "bogged", "parched", "pillager"})
 PEACEFUL_UNLESS_PROVOKED = frozenset({"enderman", "zombified_piglin", "piglin", "warden"})
 FRESH_BLOW_TICKS = 3 * TICKS_PER_SECOND
 LOOK_AHEAD = (0.5, 1.1)
@@ -26,11 +25,6 @@ def threats(
         if mob.kind not in PEACEFUL_UNLESS_PROVOKED and mob.alive
         if matters(mob, distance) and can_see(body, mob)
     ]
-
-
-def has_shield(body: Body) -> bool:
-    offhand = body.inventory.offhand
-    return offhand is not None and offhand.item == "shield"
 
 
 def attacker(body: Body) -> Entity | None:

@@ -7,23 +7,27 @@ from collections.abc import Callable
 from golem.ability.actor import Actor
 from golem.body.body import Body
 from golem.body.entities import Entity
+from golem.body.odds import ARCHERS, has_shield
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Failure
 from golem.game.geometry import Vec, shifted
 from golem.game.meals import LEAST_FOOD_TO_HEAL
 from golem.game.shelter import is_sheltered
 from golem.game.traits import COLLIDES, WATER, has_trait
-from golem.nav import footing
-from golem.nav.destination import among
-from golem.nav.journey import travel
-from golem.nav.routing import Manner
 from golem.skills import eating
 from golem.skills.chasing import can_see, is_present
 from golem.skills.fighting import Fighter
 from golem.skills.fleeing import get_away
 from golem.skills.reflexes import hazards
-from golem.skills.sheltering import gaps_around, hiding_ticks, hole_up
-from golem.skills.threats import ARCHERS, attacker, has_shield, threats
+from golem.skills.sheltering import (
+    QUICK_HIDING_TICKS,
+    burrow,
+    gaps_around,
+    hiding_ticks,
+    hole_up,
+    step_into_a_nook,
+)
+from golem.skills.threats import attacker, threats
 
 CORNERED_RADIUS = 8
 BOW_RANGE = 16
@@ -38,12 +42,11 @@ WINDED_HEALTH = 13
 CROWD, CROWD_RADIUS = 4, 7
 HORDE_RADIUS = 12
 TUNNEL_GAPS = 4
-QUICK_HIDING_TICKS = 2 * TICKS_PER_SECOND
 FORGETTING_TICKS = 4 * TICKS_PER_SECOND
 """Mobs give up on whom they have not seen for 3 s."""
 GLIMPSE_TICKS = TICKS_PER_SECOND
-NOOK_RADIUS = 3
-NOOKS = 24
+LURKERS = 2
+MAX_BURROWS = 2
 RUNNING_TICKS = 5 * TICKS_PER_SECOND
 SLOW_PACE, QUICK_PACE = 2.7 / TICKS_PER_SECOND, 5 / TICKS_PER_SECOND
 """Blocks a tick: of zombies and creepers, and of spiders and baby zombies."""
@@ -91,14 +94,14 @@ async def defend(actor: Actor) -> str:
     deadline = body.clock.tick + FIGHT_TICKS
     with Fighter(actor) as fighter:
         foe: Entity | None = None
-        may_retreat, trail = True, _Trail(body)
+        retreat_at, trail = 0, _Trail(body)
         while body.clock.tick < deadline and (foe := _next_foe(actor, foe, trail)):
             fought[foe] = None
-            if may_retreat and _is_outgunned(body, foe, fighter.has_shield):
+            if body.clock.tick >= retreat_at and _is_outgunned(body, foe, fighter.has_shield):
                 fighter.lower_shield()
                 if await _get_out_of_sight(actor):
                     return f"took cover from a {foe.kind}."
-                may_retreat = False
+                retreat_at = body.clock.tick + GRUDGE_TICKS
                 continue
             try:
                 if trail.is_cold(foe) and not body.is_wanted:
@@ -231,23 +234,15 @@ async def _gain_a_head_start(actor: Actor) -> None:
         raise Failure("blocked", "There is no time to hide.")
 
 
-async def _step_into_a_nook(body: Body) -> None:
-    """On a ledge or a slope a wall has nothing to stand on, but a few steps away it may have."""
-    if hiding_ticks(body) < math.inf:
-        return
-    near = footing.standable_near(body.terrain, body.feet, NOOK_RADIUS)[:NOOKS]
-    if nooks := [cell for cell in near if hiding_ticks(body, cell) <= QUICK_HIDING_TICKS]:
-        with contextlib.suppress(Failure, TimeoutError):
-            async with body.clock.timeout(QUICK_HIDING_TICKS):
-                await travel(body, among(nooks, "cover"), manner=Manner(hurried=True))
-
-
 async def bunker(actor: Actor) -> str:
     body, mirror = actor.body, actor.body.mirror
-    await _step_into_a_nook(body)
+    await step_into_a_nook(actor)
     await _gain_a_head_start(actor)
     await hole_up(actor, may_walk=False)
     hid = body.clock.tick
+    for _ in range(MAX_BURROWS if actor.working else 0):  # the work must not lead out among them
+        if _crowd(body) < LURKERS or not await burrow(body):
+            break
     while (hidden_ticks := body.clock.tick - hid) < HIDING_TICKS:
         forgotten = hidden_ticks >= FORGETTING_TICKS and _crowd(body) < CROWD
         if mirror.vitals.health >= RECOVERED_HEALTH and forgotten:
