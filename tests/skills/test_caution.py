@@ -8,6 +8,7 @@ from golem.game.blocks import BLOCKS
 from golem.game.shelter import is_sheltered
 from golem.mind.needs import Needs
 from golem.protocol.updates import EntityLooksChanged
+from golem.skills.collecting import collect
 from golem.skills.prospecting import Prospector
 from tests.support.stage import Stage
 
@@ -148,10 +149,10 @@ async def test_cuts_a_niche_where_no_wall_would_stand():
 
 
 async def test_builds_a_wall_down_from_the_ceiling():
-    stage = arena("setblock 0 72 0 stone", "fill -2 75 -2 2 75 2 stone", "tp Bot 0 73 0")
-    stage.run(BLOCKS_TO_HIDE)
-    await stage.do("build_shelter")
-    assert stage.body.feet == (0, 73, 0)
+    stage = arena("setblock 0 72 0 bedrock", "fill -2 75 -2 2 75 2 bedrock", "tp Bot 0 73 0")
+    stage.run(BLOCKS_TO_HIDE, NO_HEALING, "damage Bot 13", "setblock 7 72 0 stone")
+    stage.run("summon zombie 7 73 0 {NoAI:1b}")
+    assert await hides(stage)
 
 
 async def test_digs_away_from_a_crowd_that_will_not_leave():
@@ -161,3 +162,33 @@ async def test_digs_away_from_a_crowd_that_will_not_leave():
     await stage.do("navigate_to", position=[-3, 30, 0])
     assert stage.clock.tick < 60 * 20
     assert stage.player.damage_taken == 0
+
+
+async def test_plans_no_digging_under_water_that_outlasts_its_air():
+    flooded = "fill -1 55 -1 6 63 1 bedrock", "fill 0 60 0 0 63 0 water", "fill 1 60 0 2 61 0 water"
+    stage = arena(*flooded, "fill 3 60 0 3 61 0 deepslate", "fill 4 60 0 4 61 0 air")
+    stage.run("give Bot iron_pickaxe")
+    assert (await stage.call("navigate_to", position=[4, 60, 0])).code == "unreachable"
+    assert "self_preservation" not in [e.reflex for e in stage.events if isinstance(e, ReflexFired)]
+
+
+@pytest.mark.parametrize("zombies", [0, 3])
+async def test_lets_a_drop_lie_that_fell_among_mobs(zombies):
+    pit = "fill 2 60 0 2 63 0 air", "setblock 1 63 0 air", "fill 12 60 0 12 61 0 air"
+    mobs = ["summon zombie 12 60 0 {NoAI:1b}"] * zombies
+    stage = arena(*pit, *mobs, 'summon item 2 60 0 {Item:{id:"raw_iron"}}')
+    await idle(stage, 1)
+    await stage.clock.drive(collect(stage.tools.actor))
+    assert stage.count("raw_iron") == (not zombies)
+
+
+async def test_leaves_an_archers_sight_to_fight_other_mobs():
+    stage = arena(SWORD, "summon skeleton 0 64 12", "summon zombie 3 64 0 {NoAI:1b}")
+    stage.clock.on_tick(lambda: [setattr(mob, "health", 20) for mob in zombies_of(stage)])
+    await idle(stage, 10)
+    assert ReflexFired("self_defense", "took cover from a skeleton.") in stage.events
+    assert stage.player.damage_taken <= 5
+
+
+def zombies_of(stage):
+    return [mob for mob in stage.world.entities.values() if mob.kind.name == "zombie"]

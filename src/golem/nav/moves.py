@@ -47,6 +47,7 @@ BESIDE_FIRE_TICKS = 30.0
 TRAMPLING_TICKS = 500.0
 SLIDE_TICKS = 100.0
 UNSTEADY_DIG_FACTOR = 5.0
+UNDERWATER_DIG_FACTOR = 5.0
 
 STEP_HEIGHT = 0.6
 JUMP_HEIGHT = 1.2
@@ -200,7 +201,9 @@ def _entry_ticks(ground: Ground, start: Stance, offset: int, level: float) -> fl
     if level > start.height:
         head = start.height + PLAYER_HEIGHT
         ticks += _headroom_ticks(ground, start.place, head, level + PLAYER_HEIGHT)
-    if not start.firm:
+    if has(ground, start.place + ground.layer, WET):  # it treads water, even over a floor
+        ticks *= UNSTEADY_DIG_FACTOR * UNDERWATER_DIG_FACTOR
+    elif not start.firm:
         ticks *= UNSTEADY_DIG_FACTOR
     side = 0 if offset > 1 else 1 if offset == -1 else 2 if offset < -1 else 3
     ticks += _crossing_ticks(ground, start.place, high, 1 << side)
@@ -326,6 +329,7 @@ def _up(ground: Ground, start: Stance, out: Moves, count: int) -> int:
     ticks = _headroom_ticks(ground, place, start.height + PLAYER_HEIGHT, 1 + PLAYER_HEIGHT)
     if has(ground, place, WET | CLIMB):
         if has(ground, above, WET | CLIMB):
+            ticks *= UNDERWATER_DIG_FACTOR if has(ground, above, WET) else 1.0
             ticks = ticks * UNSTEADY_DIG_FACTOR + CLIMB_UP_TICKS
             count = _offer(out, count, above, ticks, 0.0, VERTICAL)
     elif start.can_place and start.firm and -0.13 < start.height <= 0:

@@ -8,6 +8,7 @@ from golem.ability.actor import Actor
 from golem.body import slots
 from golem.body.body import Body
 from golem.body.mirror import Entity
+from golem.body.odds import is_in_a_nest
 from golem.body.permissions import SCAFFOLDING
 from golem.core.outcome import Failure, Unmet
 from golem.game.geometry import Vec
@@ -19,6 +20,7 @@ from golem.nav.routing import Manner
 from golem.skills.describe import entities_near
 
 COLLECT_RADIUS = 10
+STEP_DOWN_BLOCKS = 2
 APPEAR_TICKS = 3
 PICK_UP_TICKS = 14  # a drop cannot be picked up for its first 10
 ITEM_SIZE = 0.25
@@ -42,6 +44,7 @@ async def collect(actor: Actor, items: Collection[str] | None = None) -> None:
             and math.dist(entity.position, centre) <= COLLECT_RADIUS
             and (items is None or entity.stack.item in items)
             and tries[entity.id] < len(GRASPS)
+            and not _fell_into_a_nest(body, entity)
         ),
         None,
     ):
@@ -67,6 +70,11 @@ async def fetch(actor: Actor, drop: Entity, manner: Manner, grasp: float = GRASP
     if drop.stack and not gone():
         await make_room(actor, drop.stack.item)
     await body.clock.until(gone, PICK_UP_TICKS)
+
+
+def _fell_into_a_nest(body: Body, drop: Entity) -> bool:
+    place = _resting_place(body, drop.position)
+    return body.position[1] - place[1] > STEP_DOWN_BLOCKS and is_in_a_nest(body, place)
 
 
 def _resting_place(body: Body, position: Vec) -> Vec:

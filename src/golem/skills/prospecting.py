@@ -9,7 +9,7 @@ from golem.ability.actor import Actor
 from golem.ability.arguments import BlockId
 from golem.ability.registry import Tier, ability
 from golem.body.body import SIGHT_RADIUS, Body
-from golem.body.odds import menace
+from golem.body.odds import has_shield, is_in_a_nest
 from golem.core.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
 from golem.core.outcome import Failure
 from golem.game.blocks import BLOCKS, Block, block_of
@@ -25,7 +25,6 @@ ACROSS_TICKS_PER_BLOCK = 5
 UPRIGHT_TICKS_PER_BLOCK = 20
 HAZARD_TICKS = 300
 MOB_BERTH = 13
-NEST_RADIUS, NEST_MOBS = 16, 3
 AT_HAND_BLOCKS = 5
 MAX_MISSES = 2
 CHOOSY_TICKS = 40 * TICKS_PER_SECOND
@@ -125,8 +124,9 @@ class Prospector:
     def is_watched(self, cell: Cell) -> bool:
         """A block with hostile mobs around it is not worth the fight, until no other turns up."""
         body = self._actor.body
-        if self.habitat.heights and not self._failed_legs and _is_in_a_nest(body, cell):
-            return True
+        at_hand = has_shield(body) and body.distance_to(cell) <= AT_HAND_BLOCKS
+        if self.habitat.heights and not (at_hand or self._failed_legs) and is_in_a_nest(body, cell):
+            return True  # the rock holds more
         berth = MOB_BERTH if body.distance_to(cell) > MOB_BERTH else MOB_BERTH / 2
         return self.searched_ticks < CHOOSY_TICKS and any(
             math.dist(mob.position, cell) < berth and abs(mob.position[1] - cell[1]) < MOB_BERTH / 2
@@ -196,19 +196,6 @@ class Prospector:
             end = min(ends, key=lambda cell: _repulsion(actor, cell))
             actor.trail += (actor.body.feet, end)
             await go(actor, around(end, 1, 0), until)
-
-
-def _is_in_a_nest(body: Body, cell: Cell) -> bool:
-    """No ore is worth a crowd, or an archer for one who has no shield: the rock holds more."""
-    if body.distance_to(cell) <= AT_HAND_BLOCKS:
-        return False
-    weights = (
-        menace(body, mob)
-        for mob in body.mirror.entities.hostile.values()
-        if math.dist(mob.position, cell) < NEST_RADIUS
-        and abs(mob.position[1] - cell[1]) < NEST_RADIUS / 2
-    )
-    return sum(weights) >= NEST_MOBS
 
 
 async def roam(actor: Actor, until: Callable[[], bool] = lambda: False) -> None:

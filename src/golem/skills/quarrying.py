@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from golem.ability.actor import Actor
 from golem.body import hands
 from golem.body.body import Body
+from golem.body.odds import is_in_a_nest
 from golem.body.permissions import SCAFFOLDING
 from golem.core.outcome import Failure
 from golem.game.geometry import (
@@ -91,7 +92,8 @@ async def quarry(actor: Actor, cell: Cell, tool: str | None = None) -> None:
             break
         except Failure:
             displaced = math.dist(stood, body.position) > DISPLACED_BLOCKS
-            if returns == MAX_RETURNS or not displaced or body.block_at(cell) is not block:
+            lost = body.block_at(cell) is not block or is_in_a_nest(body, cell)
+            if returns == MAX_RETURNS or not displaced or lost:
                 raise
         await reach_safely(actor, [cell])
     if plug and fluids:

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import AsyncIterator
 
 from golem.ability.actor import Actor
+from golem.body.odds import is_in_a_nest
 from golem.core.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
 from golem.core.events import ReflexFired
 from golem.core.outcome import Failure
@@ -89,15 +90,17 @@ class Arbiter:
         body = self._body
         position = body.position
         place = footing.starting_step(body.terrain, position).cell
-        foes, fired = [mob.id for mob in threats(body, FOE_RADIUS)], False
+        foes, fired = [mob.id for mob in threats(body, FOE_RADIUS)], set[str]()
         while self._review():
             if self._due is None:
                 raise Stopped
             self._drivers.append(self._due.priority)
+            fired.add(self._due.name)
             await self._fire(self._due)
-            fired = True
         if fired and self._drivers[-1] == WORK:
             self._note_interruption(place, foes)
+        if "bunker" in fired and is_in_a_nest(body, place):
+            return
         if come_back and math.dist(position, body.position) > STRAYED_BLOCKS:
             with contextlib.suppress(Failure):
                 await go(self._actor, at(place))

@@ -97,10 +97,10 @@ async def defend(actor: Actor) -> str:
         retreat_at, trail = 0, _Trail(body)
         while body.clock.tick < deadline and (foe := _next_foe(actor, foe, trail)):
             fought[foe] = None
-            if body.clock.tick >= retreat_at and _is_outgunned(body, foe, fighter.has_shield):
+            if body.clock.tick >= retreat_at and (archer := _archer_to_shun(body, foe)):
                 fighter.lower_shield()
                 if await _get_out_of_sight(actor):
-                    return f"took cover from a {foe.kind}."
+                    return f"took cover from a {archer.kind}."
                 retreat_at = body.clock.tick + GRUDGE_TICKS
                 continue
             try:
@@ -116,7 +116,17 @@ async def defend(actor: Actor) -> str:
     return f"{', '.join(outcomes) or 'stood guard'}."
 
 
-def _is_outgunned(body: Body, foe: Entity, has_shield: bool) -> bool:
+def _archer_to_shun(body: Body, foe: Entity) -> Entity | None:
+    """Other mobs follow it round a corner, where it can fight them without being shot at."""
+    if _is_outgunned(body, foe):
+        return foe
+    sniper = attacker(body)
+    if sniper and sniper.kind in ARCHERS and foe.kind not in ARCHERS and not has_shield(body):
+        return sniper if sniper.gap_from(body.eye) > CHARGING_GAP else None
+    return None
+
+
+def _is_outgunned(body: Body, foe: Entity) -> bool:
     """Whether charging an archer would cost more arrows than it can take, or lead into a nest."""
     if foe.kind not in ARCHERS or foe.gap_from(body.eye) <= CHARGING_GAP:
         return False
@@ -124,7 +134,7 @@ def _is_outgunned(body: Body, foe: Entity, has_shield: bool) -> bool:
     company = sum(math.dist(mob.position, foe.position) < CROWD_RADIUS for mob in mobs) - 1
     is_below = body.position[1] - foe.position[1] > CHARGING_GAP
     is_weak = body.mirror.vitals.health <= WINDED_HEALTH or body.motion.in_water
-    return is_weak or is_below or (company >= 2 and not has_shield)
+    return is_weak or is_below or (company >= 2 and not has_shield(body))
 
 
 async def _get_out_of_sight(actor: Actor) -> bool:
@@ -194,7 +204,7 @@ def _is_pinned_down(actor: Actor) -> bool:
     return (
         len(archers) > 1 + has_shield(body)
         or any(actor.out_of_reach.get(mob.id, 0) > body.clock.tick for mob in archers)
-        or _is_outgunned(body, archers[0], has_shield(body))
+        or _is_outgunned(body, archers[0])
     )
 
 

@@ -42,6 +42,8 @@ DEEP_AIR_TICKS_PER_BLOCK = 10
 FULL_BREATH_TICKS = 280
 ESCAPE_TICKS = 10 * TICKS_PER_SECOND
 MAX_FLOODED_CELLS = 6000
+BREATHING_PLACES = 24
+"""The nearest few may all lie behind a slit."""
 WATER_RADIUS = 10
 FUSE_RADIUS = 7.5
 FUSE_TICKS = 30
@@ -196,7 +198,7 @@ def _breathing_places(body: Body) -> list[Cell]:
     """The nearest places along the water where the head would be out of it."""
     terrain, start = body.terrain, cell_of(body.eye)
     seen, queue, places = {start}, deque([start]), list[Cell]()
-    while queue and len(seen) < MAX_FLOODED_CELLS and len(places) < 4:
+    while queue and len(seen) < MAX_FLOODED_CELLS and len(places) < BREATHING_PLACES:
         head = queue.popleft()
         feet = shifted(head, dy=-1)
         if not has_trait(terrain.get(head), WATER):
