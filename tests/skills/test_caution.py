@@ -1,5 +1,7 @@
 """What a careful player does about archers, crowds and wounds."""
 
+import math
+
 import pytest
 
 from golem.body.entities import Entity
@@ -10,6 +12,7 @@ from golem.mind.needs import Needs
 from golem.protocol.updates import EntityLooksChanged
 from golem.skills.collecting import collect
 from golem.skills.prospecting import Prospector
+from golem.skills.sheltering import hiding_ticks
 from tests.support.stage import Stage
 
 NO_HEALING = "gamerule natural_health_regeneration false"
@@ -148,11 +151,11 @@ async def test_cuts_a_niche_where_no_wall_would_stand():
     assert await hides(stage, 8)
 
 
-async def test_builds_a_wall_down_from_the_ceiling():
-    stage = arena("setblock 0 72 0 bedrock", "fill -2 75 -2 2 75 2 bedrock", "tp Bot 0 73 0")
-    stage.run(BLOCKS_TO_HIDE, NO_HEALING, "damage Bot 13", "setblock 7 72 0 stone")
-    stage.run("summon zombie 7 73 0 {NoAI:1b}")
-    assert await hides(stage)
+async def test_a_roof_does_not_make_a_ledge_a_place_for_walls():
+    ledge = "fill -9 63 -9 9 63 9 bedrock", "fill -1 62 0 -1 63 0 air"
+    stage = arena(*ledge, "fill -9 66 -9 9 66 9 bedrock", BLOCKS_TO_HIDE)
+    await idle(stage, 1)
+    assert hiding_ticks(stage.body, (3, 64, 0)) < hiding_ticks(stage.body) == math.inf
 
 
 async def test_digs_away_from_a_crowd_that_will_not_leave():

@@ -13,7 +13,7 @@ from golem.body.toolbelt import best_tool
 from golem.body.workmanship import WILD
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Failure, Unmet
-from golem.game.geometry import PLAYER_HEIGHT, SIDES, Cell, Vec, beside, centre_of, shifted
+from golem.game.geometry import PLAYER_HEIGHT, SIDES, Cell, Face, Vec, beside, centre_of, shifted
 from golem.game.items import ITEM_TAGS
 from golem.game.loot import expected_drops
 from golem.game.mining import dig_ticks
@@ -97,8 +97,13 @@ def _can_dig_in(body: Body, feet: Cell) -> bool:
 def _can_wall_in(body: Body, feet: Cell) -> bool:
     gaps = gaps_around(body, feet)
     roofed = _roof_over(body, feet) not in gaps  # in a hole or a tunnel, rock is all around
-    founded = roofed or all(
-        has_trait(body.terrain.get(shifted(cell, dy=-1)), COLLIDES)
+    faces = (Face.DOWN, *SIDES) if roofed else (Face.DOWN,)
+    founded = all(
+        any(
+            has_trait(body.terrain.get(beside(cell, face)), COLLIDES)
+            for face in faces
+            if beside(cell, face) != feet
+        )
         for cell in gaps
         if cell[1] == feet[1]
     )
@@ -193,11 +198,7 @@ async def _dig_in(body: Body, feet: Cell) -> Step:
 
 async def _wall_in(body: Body, feet: Cell) -> None:
     roof = _roof_over(body, feet)
-    gaps = gaps_around(body, feet)
-    while gaps:
-        # Over a drop, a wall has to grow down from the ceiling.
-        cell = next((c for c in gaps if hands.support_for(body.terrain, body.eye, c)), gaps[0])
-        gaps.remove(cell)
+    for cell in gaps_around(body, feet):
         if not has_trait(body.terrain.get(cell), REPLACEABLE):
             await hands.dig(body, cell)  # a flower, or its own torch
         if cell == roof and not hands.support_for(body.terrain, body.eye, roof):
