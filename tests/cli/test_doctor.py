@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socketserver
 import threading
@@ -7,8 +8,10 @@ import pytest
 from typer.testing import CliRunner
 
 from golem.cli.app import app
-from golem.core.node import node_runtime
-from golem.core.node.installed import installed_node, installed_packages
+from golem.core.node import installed_node, installed_packages, node_runtime
+from golem.core.tables.budget import BudgetSettings
+from golem.mind.budget import Budget
+from tests.support.lan import Lan, keep_off_the_network
 from tests.support.mock_anthropic import MockAnthropic
 from tests.support.mock_api import KEY, Refusal, Say
 from tests.support.mock_openai import MockOllama, MockOpenAI
@@ -84,6 +87,20 @@ def test_on_a_server_it_warns_of_downloads_and_of_having_no_owner(doctor, minecr
     assert "Minecraft 1.21.8" in doctor.output
     assert "Set owners = " in troubles["owners"]
     assert not Path("cache").exists()
+
+
+async def test_whoever_opened_the_lan_world_is_the_owner(doctor, monkeypatch):
+    monkeypatch.setattr("golem.body.lan.ROUND_SECONDS", 0.2)
+    lan = Lan(keep_off_the_network(monkeypatch))
+    port = await lan.open("Steve - New World")
+    announcing = asyncio.create_task(lan.announce())
+    _, troubles = await asyncio.to_thread(doctor, "--server", "lan")
+    assert "owners" not in troubles
+    assert "Clay obeys Steve, who opened" in doctor.output
+    _, troubles = await asyncio.to_thread(doctor, "--server", "lan", GOLEM_NAME="Steve")
+    assert "its owner's name" in troubles["owners"]
+    announcing.cancel()
+    lan.close(port)
 
 
 def test_a_server_that_is_too_new_and_a_cache_that_cannot_be_written(doctor, minecraft):
@@ -172,3 +189,17 @@ def test_a_budget_of_nothing_forbids_the_request(doctor):
         _, troubles = doctor("--mind", "ollama:tiny", GOLEM_BUDGET_USD_TOTAL="0", **api.environment)
     assert "budget.usd_total is 0" in troubles["model"]
     assert api.requests == []
+
+
+def test_a_budget_that_is_used_up_or_damaged(doctor):
+    folder = Path(".golem/characters/clay")
+    Budget.open(folder, BudgetSettings()).charge(1, usd=10)
+    assert doctor() == (0, {})  # instinct spends nothing
+    with MockOllama([Say("OK")]) as api:
+        code, troubles = doctor("--mind", "ollama:tiny", **api.environment)
+    assert (code, list(troubles)) == (0, ["budget"])
+    assert "warning: Clay: The total budget is used up" in troubles["budget"]
+    (folder / "budget.json").write_text("{")
+    code, troubles = doctor()
+    assert code == 1
+    assert "--reset-budget clay" in troubles["budget"]

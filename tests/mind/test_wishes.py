@@ -9,7 +9,7 @@ from golem.mind.wishes import items_wished_for
     [
         ("Make an iron pickaxe.", {"iron_pickaxe": 1}),
         ("get 12 Oak Logs and two torches", {"oak_log": 12, "torch": 2}),
-        ("get us some iron", {"iron_ingot": 1}),
+        ("get us some iron", {"iron_ingot": 4}),
         ("minecraft:stone_axe", {"stone_axe": 1}),
     ],
 )
@@ -23,3 +23,9 @@ def test_reads_the_items_in_a_goal(goal, items):
 def test_refuses_to_guess(goal, hint):
     with pytest.raises(BadInput, match=hint):
         items_wished_for(goal)
+
+
+def test_a_count_before_a_long_name_is_no_typo():
+    assert [(w.item, w.count) for w in items_wished_for("get 50 cobblestone")] == [
+        ("cobblestone", 50)
+    ]

@@ -30,12 +30,15 @@ class Entity:
     owner: int | None = None
     stack: Stack | None = None
     velocity: Vec = STILL
+    yaw: float = 0.0
     moved: int = 0
     using_since: int = 0
     hurt: int = -1
     unwanted: bool = False
     """An item that the character threw away, or has already tried to fetch."""
     picked_up: Counter[str] = field(default_factory=Counter)
+    trades: tuple[updates.Trade, ...] = ()
+    """What a merchant offered when it was last asked."""
 
     @property
     def size(self) -> tuple[float, float]:
@@ -102,6 +105,7 @@ class Entities(dict[int, Entity]):
             ticks = min(max(tick - entity.moved, 1), STOPPED_AFTER_TICKS)
             entity.velocity = (x1 - x0) / ticks, (y1 - y0) / ticks, (z1 - z0) / ticks
             entity.position, entity.moved = update.position, tick
+            entity.yaw = update.yaw
 
     def apply(self, update: updates.Update, tick: int) -> None:
         match update:
@@ -128,6 +132,7 @@ class Entities(dict[int, Entity]):
         self[number] = Entity(
             number, update.kind, update.position, looks, tick, update.name, update.owner
         )
+        self[number].yaw = update.yaw
         eye, thrown = self._throw
         self[number].unwanted = tick - thrown < THROW_TICKS and math.dist(eye, update.position) < 2
         if (kind := ENTITY_KINDS.get(update.kind)) and kind.hostile:

@@ -7,7 +7,24 @@ from typing import Annotated
 import typer
 
 from golem import __version__
-from golem.cli import cost, doctor, evaluate, init, server, steer, test_actions, tools, up, world
+from golem.cli import (
+    cost,
+    doctor,
+    evaluate,
+    init,
+    mcp,
+    replay,
+    report,
+    server,
+    shell,
+    shem,
+    steer,
+    tasks,
+    test_actions,
+    tools,
+    up,
+    world,
+)
 from golem.cli.common import printable
 from golem.core.errors import GolemError
 
@@ -28,8 +45,14 @@ app.command("cost")(cost.cost)
 app.command("server")(server.server)
 app.command("test-actions")(test_actions.test_actions)
 app.command("eval")(evaluate.evaluate)
+app.command("tasks")(tasks.tasks)
+app.command("replay")(replay.replay)
+app.command("report", cls=report.Command)(report.report)
 app.command("world")(world.world)
 app.command("tools")(tools.tools)
+app.command("mcp")(mcp.mcp)
+app.command("shell")(shell.shell)
+app.add_typer(shem.app, name="shem")
 
 
 def _show_version(wanted: bool) -> None:

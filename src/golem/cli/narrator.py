@@ -32,8 +32,6 @@ class Narrator:
             self._cost_usd += entry.event.cost_usd
         tellers = (_of_the_mind, _of_the_partner, _of_the_world)
         words, style = next(filter(None, (teller(entry.event) for teller in tellers)), ("", ""))
-        if isinstance(entry.event, events.Heard) and entry.event.sender == entry.character:
-            return  # it was told when it was said
         if words:
             when = f"{clock_face(entry.tick / TICKS_PER_SECOND):>6} "
             who = f"{entry.character} " if entry.character else ""
@@ -68,6 +66,9 @@ def _of_the_mind(event: events.Event) -> tuple[str, str] | None:
             return f"  {outcome.status}: {outcome.message}", STATUS_STYLES.get(
                 outcome.status, "red"
             )
+        case events.ScriptEnded(run, script, outcome):
+            words = f"  run {run} ({script}) {outcome.status}: {outcome.message}"
+            return words, STATUS_STYLES.get(outcome.status, "red")
     return None
 
 
@@ -77,6 +78,8 @@ def _of_the_partner(event: events.Event) -> tuple[str, str] | None:
             return f"has a goal{f' from {by}' if by else ''}: {goal}", "bold"
         case events.Said(text):
             return f"says: {text}", "bold magenta"
+        case events.Whispered(to, text):
+            return f"whispers to {to}: {text}", "bold magenta"
         case events.Told(text):
             return f"is told: {text}", "magenta"
         case events.StateChanged(state, by):

@@ -28,6 +28,10 @@ class RunStarted(_Event, frozen=True):
     paths: dict[str, str] = {}
     faults: dict[str, int | float | list[int]] = {}
     format: int = LOG_FORMAT
+    recipe: dict[str, Any] | None = None
+    """All that it takes to run it again, with no path and no secret."""
+    conditions: dict[str, str | bool] = {}
+    """Those of an experiment that differ from the defaults."""
 
 
 class RunEnded(_Event, frozen=True):
@@ -35,6 +39,36 @@ class RunEnded(_Event, frozen=True):
 
     status: str
     reason: str
+    digest: str = ""
+    """Of the whole run. The log fills it in."""
+
+
+class Forked(_Event, frozen=True):
+    """Another mind goes on from here, after this many of the character's decisions."""
+
+    mind: str
+    after: int
+
+
+class Milestone(_Event, frozen=True):
+    """The referee has seen it hold for the first time."""
+
+    name: str
+
+
+class HandedOver(_Event, frozen=True):
+    """What this character let go, another has picked up."""
+
+    to: str
+    item: str
+    count: int
+
+
+class Scored(_Event, frozen=True):
+    """One character's own result, under the run's stance."""
+
+    status: str
+    score: float
 
 
 class CommandRan(_Event, frozen=True):
@@ -131,6 +165,28 @@ class ModelAnswered(_Event, frozen=True):
     cache_write_tokens: int = 0
     role: Role = "player"
     model: str = ""
+    ticks: int = 0
+    """The thinking time. If fewer have passed since the question, nobody waited for the answer."""
+    inherited_usd: float | None = None
+    """Of an answer that a fork took from its original: what it cost there. Here it is free."""
+
+
+class ModelFailed(_Event, frozen=True):
+    """One try that brought no answer. `fault` names the kind, such as "timed_out"."""
+
+    fault: str
+    message: str
+    wait_seconds: float = 0.0
+    """How long the server asked to be left alone."""
+    ticks: int = 0
+
+
+class ModelSized(_Event, frozen=True):
+    """What a server tells of its model."""
+
+    has_tools: bool = True
+    context_tokens: int | None = None
+    ticks: int = 0
 
 
 class ToolCalled(_Event, frozen=True):
@@ -147,6 +203,21 @@ class Progressed(_Event, frozen=True):
 class ToolFinished(_Event, frozen=True):
     tool: str
     outcome: Outcome
+
+
+class ScriptEnded(_Event, frozen=True):
+    """A run in the background, whose call returned when it began."""
+
+    run: int
+    script: str
+    outcome: Outcome
+
+
+class ScriptWritten(_Event, frozen=True):
+    """A file in a coding agent's `shem/` is new or has changed. Without `source` it is gone."""
+
+    path: str
+    source: str | None
 
 
 class ReflexFired(_Event, frozen=True):
@@ -180,6 +251,11 @@ class Said(_Event, frozen=True):
     text: str
 
 
+class Whispered(_Event, frozen=True):
+    to: str
+    text: str
+
+
 class Hurt(_Event, frozen=True):
     damage: float
     health: float
@@ -190,9 +266,16 @@ class Perished(_Event, frozen=True):
     position: tuple[int, int, int]
 
 
+Response = ModelAnswered | ModelFailed | ModelSized
+"""What comes of one request to a model's server. A replay takes these from the log."""
+
 Event = (
     RunStarted
     | RunEnded
+    | Forked
+    | Milestone
+    | HandedOver
+    | Scored
     | CommandRan
     | Joined
     | DimensionChanged
@@ -207,14 +290,19 @@ Event = (
     | ModelAsked
     | ModelRetried
     | ModelAnswered
+    | ModelFailed
+    | ModelSized
     | ToolCalled
     | Progressed
     | ToolFinished
+    | ScriptEnded
+    | ScriptWritten
     | ReflexFired
     | LinkLost
     | Heard
     | Told
     | Said
+    | Whispered
     | Hurt
     | Perished
 )

@@ -29,6 +29,11 @@ class Outcome(msgspec.Struct, frozen=True):
     message: str
 
 
+def is_false_claim(tool: str, outcome: Outcome) -> bool:
+    """A claim that is refused for being made yet again is one too."""
+    return outcome.code == "goal_unmet" or (tool == "finish" and outcome.code == "refused")
+
+
 class Failure(Exception):
     """Ends an action that was tried and did not work. The message says what to do about it."""
 
@@ -41,6 +46,18 @@ class Failure(Exception):
     @property
     def outcome(self) -> Outcome:
         return Outcome(self.status, self.code, str(self))
+
+
+class Ended(Failure):
+    """Passes on an outcome of any status."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(outcome.code or "refused", outcome.message)
+        self._outcome = outcome
+
+    @property
+    def outcome(self) -> Outcome:
+        return self._outcome
 
 
 class Unmet(Failure):

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from golem.ability.goal import Goal
 from golem.body.body import Body
@@ -19,9 +19,11 @@ from golem.fleet.character import Character
 from golem.fleet.control.serving import serve
 from golem.fleet.minds import build_resident, check_models
 from golem.fleet.partner import Partner
+from golem.fleet.stay_recipe import stay_recipe
 from golem.fleet.venues import Venue, embedded, remote
 from golem.mind.base import Resident
 from golem.mind.budget import Budget
+from golem.mind.instinct import Instinct
 from golem.mind.life import Life
 from golem.mind.memory import Memory
 from golem.tools.toolbox import Toolbox
@@ -47,19 +49,25 @@ class Stay:
 
 
 @dataclass(frozen=True)
-class _Member:
+class Member:
     settings: Settings
     mind: Resident | None
     memory: Memory
     budget: Budget
+    is_new: bool = False
+    """It remembers nothing and has spent nothing."""
+    workspace: Path | None = None
 
 
 class Household:
     def __init__(
-        self, settings: Settings, stay: Stay, members: Sequence[_Member], kept: KeptWorld | None
+        self, settings: Settings, stay: Stay, members: Sequence[Member], kept: KeptWorld | None
     ) -> None:
         self._settings, self._stay, self._members, self._kept = settings, stay, members, kept
         self.partners: dict[str, Partner] = {}
+        self.has_joined = asyncio.Event()
+        """All of them are in the game."""
+        self._mates: list[Body] = []
         self.log_path = new_log_path(settings.data_dir, "-".join(stay.names))
 
     @classmethod
@@ -72,8 +80,10 @@ class Household:
             members = []
             for own, mind in zip(cast, minds, strict=True):
                 folder = character_folder(settings.data_dir, own.name)
+                is_new = not folder.exists()
                 memory = exits.enter_context(Memory.open(folder, own.name, own.memory, own.persona))
-                members.append(_Member(own, mind, memory, Budget.open(folder, own.budget)))
+                budget = Budget.open(folder, own.budget)
+                members.append(Member(own, mind, memory, budget, is_new, folder / "workspace"))
             kept = None
             if not settings.server:
                 kept = exits.enter_context(kept_world(settings, stay.save, stay.fresh))
@@ -91,16 +101,30 @@ class Household:
                 log.write(self._opening(venue))
                 for notice in (self._kept.whereabouts,) if self._kept else venue.notices:
                     announce(notice)
-                ending = events.RunEnded("stopped", "Interrupted.")
-                try:
-                    async with serve(self.partners, log, self._settings, announce):
-                        reason = await venue.clock.drive(self._play(venue, log))
-                    ending = events.RunEnded("ended", reason)
-                except Exception as error:
-                    ending = events.RunEnded("error", str(error))
-                    raise
-                finally:
-                    log.write(ending)
+                await self.stay_in(venue, log, serve(self.partners, log, self._settings, announce))
+
+    async def stay_in(
+        self, venue: Venue, log: EventLog, control: contextlib.AbstractAsyncContextManager[object]
+    ) -> None:
+        """Plays under that control, and ends the log."""
+        ending = events.RunEnded("stopped", "Interrupted.")
+        try:
+            async with control:
+                reason = await venue.clock.drive(self._play(venue, log))
+            ending = events.RunEnded("ended", reason)
+        except Exception as error:
+            ending = events.RunEnded("error", str(error))
+            raise
+        finally:
+            log.write(ending)
+
+    def _recipe(self) -> dict[str, Any] | None:
+        """None unless the log alone determines the run."""
+        kept, members = self._kept, self._members
+        if not kept or kept.resumed or not all(m.is_new and m.mind for m in members):
+            return None
+        cast = [member.settings for member in members]
+        return stay_recipe(kept.identity, self._stay.ticks, self._settings, cast)
 
     def _opening(self, venue: Venue) -> events.RunStarted:
         settings, save = self._settings, self._stay.save
@@ -112,6 +136,7 @@ class Household:
             settings.sight,
             paths={"save": str(save)} if save else {},
             faults=settings.faults.active() if self._kept else {},
+            recipe=self._recipe(),
         )
 
     def _venue(self) -> contextlib.AbstractAsyncContextManager[Venue]:
@@ -130,8 +155,10 @@ class Household:
             for member in self._members:
                 self.partners[member.settings.name] = await self._join(member, venue, log)
             lives = [asyncio.create_task(partner.live()) for partner in self.partners.values()]
-            if kept and not ticks and not self._settings.speed and self._stay.has_minds:
-                lives.append(asyncio.create_task(self._until_idle(venue)))
+            self.has_joined.set()
+            if kept and not ticks and not self._settings.speed:
+                watch = self._until_idle if self._stay.has_minds else self._slow_between_calls
+                lives.append(asyncio.create_task(watch(venue)))
             async with clock.timeout(ticks) if ticks else contextlib.nullcontext():
                 done, _ = await asyncio.wait(lives, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
@@ -148,7 +175,14 @@ class Household:
         while not all(p.is_idle and not p.life.body.speech.waiting for p in self.partners.values()):
             await venue.clock.sleep(IDLE_CHECK_TICKS)
 
-    async def _join(self, member: _Member, venue: Venue, log: EventLog) -> Partner:
+    async def _slow_between_calls(self, venue: Venue) -> None:
+        """At full speed, nights would pass while whoever makes the calls is thinking."""
+        while True:
+            if not any(partner.is_called for partner in self.partners.values()):
+                await venue.clock.hold(asyncio.sleep(1 / TICKS_PER_SECOND))
+            await venue.clock.sleep()
+
+    async def _join(self, member: Member, venue: Venue, log: EventLog) -> Partner:
         settings = member.settings
         if not settings.owners and venue.host_player:
             settings = settings.model_copy(update={"owners": [venue.host_player]})
@@ -164,6 +198,10 @@ class Household:
         early = list(while_arriving)
         venue.clock.on_tick(character.stay_connected)
         actor, body = character.actor, character.body
+        if actor.rehearser and not isinstance(member.mind, Instinct):
+            actor.rehearser.get_ready()
+        actor.workspace, actor.mates = member.workspace, self._mates
+        self._mates.append(body)
         if venue.is_remote and not settings.owners:
             body.record(events.Warned(NO_OWNER.format(name=body.name)))
         world = self._kept.identity if self._kept else _server_key(body)

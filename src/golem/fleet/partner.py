@@ -6,28 +6,30 @@ from pathlib import Path
 from typing import Any
 
 from golem.ability.goal import Goal
+from golem.ability.mandate import Mandate
 from golem.core import events
 from golem.core.clock import TICKS_PER_SECOND
-from golem.core.errors import unknown_name
 from golem.core.files import character_folder, write_whole
-from golem.core.outcome import Outcome
+from golem.core.outcome import Failure, Outcome
 from golem.fleet.control.steerable import Status
-from golem.mind.base import Resident
+from golem.fleet.seat import Seat
+from golem.mind.base import Closable, Resident
 from golem.mind.hearing import CONSOLE
 from golem.mind.inbox import Speaker
 from golem.mind.life import Life
 from golem.mind.orders import FOR_THE_TRUSTED, Order, read_order
 from golem.skills.describe import vitals
-from golem.skills.reflexes.table import REFLEXES
-from golem.tools.toolbox import STOPPED
+from golem.skills.reflexes.table import switch_reflex
+from golem.tools.toolbox import STOPPED, UNBOUND
 
 NO_GOAL = ("none", "clear", "off")
 REMINDER_TICKS = 30 * TICKS_PER_SECOND
+GOAL_FILE_TICKS = 5 * TICKS_PER_SECOND
 MAX_GOAL_CHARACTERS = 4000
 
 
 class Partner:
-    """Without a mind it is a body that only reflexes and the control API move."""
+    """Without a mind it is a body that only reflexes, MCP clients and the control API move."""
 
     def __init__(self, life: Life, mind: Resident | None) -> None:
         self.life, self.name = life, life.body.name
@@ -35,12 +37,25 @@ class Partner:
         self._mind, self._actor, self._body = mind, life.actor, life.body
         self._thinking: asyncio.Task[None] | None = None
         self._calls: set[asyncio.Task[Outcome]] = set()
+        self._seat: Seat | None = None
         self._next_reminder_tick = 0
+        self._written_goal = life.memory.goal
         life.attention.intercept = self._intercept
+        life.body.listeners.append(self._read)
 
     @property
     def is_idle(self) -> bool:
         return self._mind is None or self.life.is_idle
+
+    @property
+    def is_called(self) -> bool:
+        return bool(self._calls)
+
+    def seat(self) -> Seat:
+        """For its MCP clients. It gathers news from the first time that it is asked for."""
+        if self._seat is None:
+            self._seat = Seat(self.life, self._call, lambda: self.state)
+        return self._seat
 
     async def live(self) -> None:
         """Starts the mind again whenever an order has ended its task and play goes on."""
@@ -52,11 +67,15 @@ class Partner:
                     self._thinking = None
                 if self._mind and self.state == "playing" and not self._thinking:
                     self._thinking = asyncio.create_task(self._mind.live(self.life))
+                if self._body.clock.tick % GOAL_FILE_TICKS == 0:
+                    self._follow_goal_file()
                 await self._body.clock.sleep()
         finally:
             self._interrupt()
             ending = [*self._calls, *filter(None, [self._thinking])]
             await asyncio.gather(*ending, self.life.tools.arbiter.dismiss(), return_exceptions=True)
+            if isinstance(self._mind, Closable):
+                await self._mind.close()
 
     def status(self) -> Status:
         body, goal, working = self._body, self._actor.open_goal, self._actor.working
@@ -83,19 +102,33 @@ class Partner:
         return None
 
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> Outcome:
+        outcome = await self._call(tool, arguments, UNBOUND)
+        if tool == "take_screenshot" and self._actor.pictures:
+            return Outcome("done", None, f"{outcome.message} It is in {self._keep_picture()}")
+        return outcome
+
+    async def _call(self, tool: str, arguments: Mapping[str, Any], mandate: Mandate) -> Outcome:
         if self.state == "stopped":
             return Outcome("unmet", "refused", f"{self.name} is stopped. Resume it first.")
-        calling = asyncio.create_task(self.life.tools.call(tool, arguments, is_owners=True))
+        calling = asyncio.create_task(self.life.tools.call(tool, arguments, mandate))
         self._calls.add(calling)
         try:
             await asyncio.wait([calling])
         finally:
             calling.cancel()
             self._calls.remove(calling)
-        outcome = STOPPED if calling.cancelled() else calling.result()
-        if tool == "take_screenshot" and self._actor.pictures:
-            return Outcome("done", None, f"{outcome.message} It is in {self._keep_picture()}")
-        return outcome
+        return STOPPED if calling.cancelled() else calling.result()
+
+    def _read(self, event: events.Event) -> None:
+        if isinstance(event, events.GoalSet | events.GoalEnded):
+            self._written_goal = self.life.memory.goal
+
+    def _follow_goal_file(self) -> None:
+        """A person who edits the goal in the character's memory has set it."""
+        if self._mind and self.state == "playing" and self.life.memory.goal != self._written_goal:
+            written = self._written_goal = self.life.memory.goal
+            text, by = written or (NO_GOAL[0], None)
+            self._set_goal(text, by or CONSOLE.name)
 
     def _keep_picture(self) -> Path:
         path = character_folder(self.life.settings.data_dir, self.name) / "screenshot.png"
@@ -103,7 +136,8 @@ class Partner:
         return path.resolve()
 
     def _intercept(self, words: str, speaker: Speaker) -> bool:
-        order, tick = read_order(words, self.name), self._body.clock.tick
+        order = read_order(words, self.name) or read_order(words, self._body.player_name)
+        tick = self._body.clock.tick
         may = speaker.rank == "owner" or (
             speaker.is_trusted and order and order.verb in FOR_THE_TRUSTED
         )
@@ -125,7 +159,7 @@ class Partner:
     def _excuse(self) -> str | None:
         if self.state != "playing":
             return f'I am {self.state}. An owner can say "resume".'
-        return None if self._mind else "I am a body without a mind."
+        return None if self._mind or self._seat else "I am a body without a mind."
 
     def _obey(self, order: Order, by: str) -> str:
         match order.verb:
@@ -153,7 +187,7 @@ class Partner:
         if state == "stopped":
             arbiter.halt()
             self._body.speech.waiting.clear()
-            self.life.inbox.take()
+            self.life.inbox.clear()
         if state != "playing":
             self._interrupt()
         if state != self.state:
@@ -170,7 +204,9 @@ class Partner:
 
     def _set_goal(self, text: str, by: str) -> str:
         self._interrupt()
+        self.life.is_swayed = False
         if text.lower().rstrip(".!") in NO_GOAL:
+            self.life.inbox.clear()
             self._actor.end_goal("gave_up", f"{by} called it off.")
             return "I have no goal now."
         self._enter("playing", by)
@@ -178,8 +214,8 @@ class Partner:
         return "That is my goal now."
 
     def _switch_reflex(self, words: str, switch: str) -> str:
-        name, known = "_".join(words.replace("-", " ").split()), [r.name for r in REFLEXES]
-        if name not in known:
-            return str(unknown_name("reflex", name, known))
-        self._actor.reflexes = self._actor.reflexes.model_copy(update={name: switch == "on"})
-        return f"{name} is {switch}."
+        name = "_".join(words.replace("-", " ").split())
+        try:
+            return switch_reflex(self._actor, name, switch == "on")
+        except Failure as unknown:
+            return str(unknown)

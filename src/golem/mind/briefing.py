@@ -1,6 +1,7 @@
 """What a model is told: once about itself, and before each decision about its situation."""
 
 from golem.ability.actor import Actor
+from golem.ability.goal import Goal
 from golem.mind.inbox import Batch
 from golem.mind.life import Life
 from golem.skills.perception import perceive
@@ -18,6 +19,7 @@ Speak with send_chat. For a request of several steps call update_goals, work tow
 over what was asked for with give_item, and call finish, or give_up if it cannot be done.
 Long work goes on while you talk. With nothing to do or to say, call no tool: you are woken when \
 something happens. Write down what you will want to know tomorrow."""
+REMEMBERED = "What you remembered on waking:"
 
 
 def task_rules(name: str) -> str:
@@ -34,13 +36,27 @@ def resident_rules(life: Life) -> str:
         " ".join(f"{rank}: {', '.join(names[:20])}." for rank, names in ranks.items() if names),
     ]
     if remembered := memory.on_waking():
-        parts.append(f"What you remembered on waking:\n{remembered}")
+        parts.append(f"{REMEMBERED}\n{remembered}")
     return "\n\n".join(part.strip() for part in parts if part)
 
 
-def briefing(actor: Actor, news: Batch | None = None, under_way: str = "") -> str:
-    lines = ["No goal."]
-    if goal := actor.open_goal:
+def abridged(rules: str, characters: int) -> str:
+    """For a small context. Only memories give way, the last first: `recall` still finds them."""
+    fixed, heading, remembered = rules.partition(REMEMBERED)
+    if len(rules) <= characters or not heading:
+        return rules
+    kept = remembered[: max(characters - len(fixed), 0)].rpartition("\n")[0]
+    return f"{fixed}{heading}{kept}" if kept else fixed.rstrip()
+
+
+def briefing(
+    actor: Actor, news: Batch | None = None, under_way: str = "", errand: Goal | None = None
+) -> str:
+    """An `errand` is not quoted again, lest it pass for a second request."""
+    lines, goal = ["No goal."], actor.open_goal
+    if goal and goal is errand:
+        lines = [f"Goal: what {goal.by} asked of you."]
+    elif goal:
         lines = [f"Goal: {goal.text}" + (f" (for {goal.by})" if goal.by else "")]
     if under_way:
         lines.append(f"Under way: {under_way}")

@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-import golem.skills.abilities  # noqa: F401  (importing them registers them)
+import golem.skills.abilities  # (importing them registers them)
+import golem.tools.rehearsing
+import golem.tools.scripting  # noqa: F401
 from golem.ability.registry import ABILITIES, Ability
 
 Toolset = Literal["full", "basic", "goals"]
@@ -20,6 +22,15 @@ GOAL_LEVEL_TOOLS = (
     "send_chat",
     "finish",
     "give_up",
+)
+MEMORY_TOOLS = (
+    "recall",
+    "remember_place",
+    "update_goals",
+    "update_inventory_notes",
+    "update_social",
+    "update_world_knowledge",
+    "write_journal",
 )
 
 

@@ -12,6 +12,7 @@ from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import BadInput, unknown_name
 from golem.core.events import ToolCalled, ToolFinished
 from golem.core.outcome import Failure, Outcome, Status
+from golem.shem.game.desk import Desk
 from golem.skills.describe import observation
 from golem.skills.reflexes.arbiter import Arbiter, Stopped
 from golem.tools.catalogue import Toolset, abilities_in
@@ -19,6 +20,7 @@ from golem.tools.catalogue import Toolset, abilities_in
 STOPPED = Outcome("cancelled", None, "Stopped on request.")
 CUT_SHORT = Outcome("cancelled", None, "Stopped before it was done.")
 """What the log gets for a call that never returns, as at the end of a run."""
+UNBOUND = Mandate()
 
 
 class Toolbox:
@@ -31,6 +33,7 @@ class Toolbox:
         self._closed = False
         self._driver: asyncio.Task[Any] | None = None
         self._deadline_ticks = {**DEADLINE_TICKS, Tier.GOAL: goal_ticks}
+        self.desk = Desk(actor, self.arbiter, lambda: self.abilities, self._deadline_ticks)
 
     @property
     def busy(self) -> bool:
@@ -39,20 +42,23 @@ class Toolbox:
     def close(self) -> None:
         """Take no more calls. A mind that makes one, or awaits this one's end, is cancelled."""
         self._closed = True
+        self.arbiter.clear_bystanders()
 
     def interrupt(self) -> None:
-        """Cancel the task whose call drives the body, and let go of the keys now."""
+        """Cancel the task whose call drives the body, and all scripts. Let go of the keys now."""
+        self.arbiter.clear_bystanders()
         if self._driver:
             self._driver.cancel()
+        if self.actor.working:
             self.actor.body.let_go()
 
     async def call(
-        self, tool: str, arguments: Mapping[str, Any], is_owners: bool = False
+        self, tool: str, arguments: Mapping[str, Any], mandate: Mandate = UNBOUND
     ) -> Outcome:
         """Validate, run and record one call. Whatever a mind asks, the answer is an outcome.
 
         A call takes at least a tick, so that no mind can hold the clock still by calling.
-        An owner's own call needs no mandate.
+        Only a mind that listens to strangers has to give a mandate.
         """
         body = self.actor.body
         await body.clock.sleep()
@@ -60,9 +66,7 @@ class Toolbox:
         body.record(ToolCalled(tool, dict(arguments)))
         outcome = CUT_SHORT
         try:
-            outcome = await self._checked(
-                tool, arguments, Mandate() if is_owners else self.actor.mandate
-            )
+            outcome = await self._checked(tool, arguments, mandate)
         finally:
             body.record(ToolFinished(tool, outcome))
         self._check_open()
@@ -83,20 +87,23 @@ class Toolbox:
         except BadInput as error:
             return Outcome("failed", "bad_arguments", str(error))
         try:
-            mandate.require(ability, has_goal=self.actor.open_goal is not None)
+            mandate.require(ability, valid, has_goal=self.actor.open_goal is not None)
         except Failure as refusal:
             return refusal.outcome
-        if not ability.drives:
-            return await self._outcome_of(ability, valid)
-        if self.actor.working:
-            return Outcome(
-                "unmet", "busy", f"{self.actor.working.name} is under way. Cancel it first."
-            )
+        self.actor.mandate = mandate
+        if not ability.takes_body(valid):
+            carried = self.actor.body.inventory.counts()
+            outcome = await self._outcome_of(ability, valid)
+            return self._observed(outcome, carried) if ability.conducts else outcome
+        if working := self.actor.working:
+            whose = "" if self._driver else ", for a script in the background"
+            return Outcome("unmet", "busy", f"{working.name} is under way{whose}. Cancel it first.")
         return await self._act(ability, valid)
 
     async def _outcome_of(self, ability: Ability, arguments: dict[str, Any]) -> Outcome:
+        subject = self.desk if ability.conducts else self.actor
         try:
-            return Outcome("done", None, await ability.function(self.actor, **arguments))
+            return Outcome("done", None, await ability.function(subject, **arguments))
         except Failure as failure:
             return failure.outcome
 
@@ -111,15 +118,19 @@ class Toolbox:
                 outcome = await self._run(ability, arguments, carried)
         finally:
             actor.working = self._driver = None
-        return Outcome(
-            outcome.status, outcome.code, f"{outcome.message}\n{observation(body, carried)}"
-        )
+        return self._observed(outcome, carried)
+
+    def _observed(self, outcome: Outcome, carried: Counter[str]) -> Outcome:
+        line = observation(self.actor.body, carried)
+        return Outcome(outcome.status, outcome.code, f"{outcome.message}\n{line}")
 
     async def _run(
         self, ability: Ability, arguments: dict[str, Any], carried: Counter[str]
     ) -> Outcome:
         body, ticks = self.actor.body, self._deadline_ticks[ability.tier]
         try:
+            if ability.conducts:
+                return await self._outcome_of(ability, arguments)
             async with body.clock.timeout(ticks), body.while_alive():
                 await body.safe_point()
                 return await self._outcome_of(ability, arguments)

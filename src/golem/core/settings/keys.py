@@ -25,7 +25,9 @@ SHARED: dict[Key, str] = {
     ("spawn_protection",): _WORLD,
     ("faults",): _WORLD,
     ("local_server",): _WORLD,
+    ("rcon",): _WORLD,
     ("data_dir",): _PROCESS,
+    ("plugins",): _PROCESS,
     ("control",): _PROCESS,
 }
 """The keys and tables that a character cannot have its own of, and why."""

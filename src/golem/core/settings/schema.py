@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, String
 from golem.core.errors import BadInput, quoted
 from golem.core.faults import NO_FAULTS, Faults
 from golem.core.players import player_name
+from golem.core.tables.acp import AcpSettings
 from golem.core.tables.budget import BudgetSettings
 from golem.core.tables.chat import ChatSettings
 from golem.core.tables.connection import ConnectionSettings
@@ -18,8 +19,10 @@ from golem.core.tables.local_server import LocalServerSettings
 from golem.core.tables.memory import MemorySettings
 from golem.core.tables.model import ModelSettings
 from golem.core.tables.perception import PerceptionSettings
+from golem.core.tables.rcon import RconSettings
 from golem.core.tables.reflexes import ReflexSettings
 from golem.core.tables.screenshot import ScreenshotSettings
+from golem.core.tables.shem import ShemSettings
 from golem.core.validation import Checked
 
 SPEEDS = (0.05, 10_000)
@@ -65,6 +68,7 @@ Player = Annotated[
     AfterValidator(_one_player),
 ]
 Players = Annotated[list[Player], Field(max_length=1000)]
+Plugin = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 Difficulty = Literal["peaceful", "easy", "normal", "hard"]
 Prose = Annotated[str, Field(max_length=4000)]
 
@@ -82,7 +86,7 @@ class Settings(Checked):
     server: str | None = Field(default=None, examples=["lan"])
     """HOST:PORT, or "lan" to find the world opened to LAN. Unset: the embedded world."""
     mind: str = Field(default="instinct", examples=["anthropic:claude-sonnet-4-6"])
-    """What decides: "instinct" (no model), "anthropic:MODEL", "openai:MODEL" or "ollama:MODEL"."""
+    """What decides: "instinct", "anthropic:MODEL", "openai:MODEL", "ollama:MODEL", "acp:AGENT"."""
     persona: Prose | None = Field(default=None, examples=["A patient miner who likes bad puns."])
     """Who the character is, in a few sentences."""
     goal: Prose | None = Field(default=None, examples=["Get an iron pickaxe."])
@@ -100,7 +104,11 @@ class Settings(Checked):
     protected: Annotated[list[Region], Field(max_length=1000)] = []
     """Boxes that it leaves alone, each as `{ from = [100, 60, -20], to = [130, 90, 15] }`."""
     data_dir: Annotated[Path, AfterValidator(_folder)] = Path(".golem")
-    """The folder for logs, memories and saved worlds."""
+    """The folder for logs, memories and saved worlds. A relative path starts at this file."""
+    plugins: Annotated[list[Plugin], Field(max_length=100)] = Field(
+        default=[], examples=[["my_abilities.py"]]
+    )
+    """Python files or modules that add abilities. A relative path starts at this file."""
     seed: Seed = 1
     """The embedded world's seed."""
     difficulty: Difficulty = "normal"
@@ -129,12 +137,18 @@ class Settings(Checked):
     """What it keeps from one day to the next."""
     reflexes: ReflexSettings = ReflexSettings()
     """What its body does without asking a model."""
+    shem: ShemSettings = ShemSettings()
+    """The limits on its scripts."""
+    acp: AcpSettings = AcpSettings()
+    """A coding agent as its mind."""
     connection: ConnectionSettings = ConnectionSettings()
     """Joining a server, and staying on it."""
     control: ControlSettings = ControlSettings()
     """The HTTP API that steers running characters."""
     local_server: LocalServerSettings = LocalServerSettings()
     """The Minecraft server that `golem server` runs."""
+    rcon: RconSettings = RconSettings()
+    """The remote console that `golem eval --server` uses, and `golem world` serves."""
     faults: Faults = NO_FAULTS
     """Ways for the embedded world to act like a struggling server. Each is off at 0."""
 

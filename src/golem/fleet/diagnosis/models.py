@@ -1,15 +1,18 @@
-"""Checks of each role's key and model."""
+"""Checks of each role's key and model, and of the budgets."""
 
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass, field
 
 from golem.core.errors import GolemError
+from golem.core.files import character_folder
 from golem.core.prompt import Message, Preamble, Prompt
 from golem.core.settings import Settings
 from golem.core.settings.roles import ROLES
 from golem.core.tables.model import ModelSettings
+from golem.fleet.diagnosis.agents import check_agent
 from golem.fleet.diagnosis.finding import Finding
+from golem.mind.acp import is_acp
 from golem.mind.budget import Budget
 from golem.mind.model.endpoint import Endpoint, find_endpoint
 from golem.mind.model.probe import probe
@@ -31,7 +34,10 @@ async def check_models(
 ) -> AsyncIterator[Finding]:
     """Each model is checked once. Only those in `named` are called."""
     for mind, own in {(own := settings.of(name)).mind: own for name in settings.cast}.items():
-        if not own.model.player:
+        if is_acp(mind):
+            for finding in check_agent(own):
+                yield finding
+        elif not own.model.player:
             yield _without_model(mind, own)
     keys: dict[str, Finding] = {}
     for spec, use in _uses(settings).items():
@@ -47,6 +53,18 @@ async def check_models(
             keys[provider] = _key(endpoint)
             yield keys[provider]
         yield await _model(endpoint, use, announce if spec in _uses(named) else None)
+
+
+def check_budgets(settings: Settings) -> Iterator[Finding]:
+    """Only what would keep a character from starting, or from thinking."""
+    for own in map(settings.of, settings.cast):
+        try:
+            budget = Budget.open(character_folder(own.data_dir, own.name), own.budget)
+        except GolemError as error:
+            yield Finding("budget", "failed", str(error))
+            continue
+        if own.model.player and (reached := budget.reached()):
+            yield Finding("budget", "warning", f"{own.name}: {reached.reason}")
 
 
 def _uses(settings: Settings) -> dict[str, _Use]:

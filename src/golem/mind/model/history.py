@@ -1,7 +1,7 @@
 """The recent turns of a conversation, behind a summary of those before."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -46,6 +46,9 @@ def without_pictures(message: Message) -> Message:
 class History:
     """Forgets whole turns only, so that no call is ever parted from its result."""
 
+    fact = ""
+    """What a model is told about what it forgets."""
+
     def __init__(self, max_turns: int) -> None:
         self.summary = ""
         self._max_turns = max_turns
@@ -56,8 +59,19 @@ class History:
         opening = [Message("user", f"Earlier:\n{self.summary}")] if self.summary else []
         return (*opening, *(message for turn in self._turns for message in turn.messages))
 
+    def kept_of(self, said: str) -> str:
+        """How much of a model's own text goes into its turn."""
+        return said
+
     def add(self, turn: Turn) -> None:
         self._turns.append(turn)
+
+    def rewrite(self, change: Callable[[Message], Message]) -> None:
+        self._turns = [replace(t, messages=tuple(map(change, t.messages))) for t in self._turns]
+
+    def sum_up(self) -> None:
+        """Every turn gives way to its gist."""
+        self.summary, self._turns = record_of(self.summary, self._turns), []
 
     def clear(self) -> None:
         self._turns.clear()
