@@ -9,6 +9,7 @@ from golem.ability.actor import Actor
 from golem.ability.arguments import BlockId
 from golem.ability.registry import Tier, ability
 from golem.body.body import SIGHT_RADIUS, Body
+from golem.body.odds import has_shield, is_in_a_nest
 from golem.core.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
 from golem.core.outcome import Failure
 from golem.game.blocks import BLOCKS, Block, block_of
@@ -24,6 +25,8 @@ ACROSS_TICKS_PER_BLOCK = 5
 UPRIGHT_TICKS_PER_BLOCK = 20
 HAZARD_TICKS = 300
 MOB_BERTH = 13
+AT_HAND_BLOCKS = 5
+MAX_MISSES = 2
 CHOOSY_TICKS = 40 * TICKS_PER_SECOND
 CANDIDATES = 24
 TARGETS = 6
@@ -86,7 +89,7 @@ class Prospector:
         self._actor, self._blocks = actor, blocks
         self.habitat = min(map(habitat_of, blocks), key=lambda habitat: habitat.search_ticks)
         self.searched_ticks = 0
-        self._failed_legs = 0
+        self._failed_legs = self._misses = 0
         self._saw_someones = False
         self._guess: tuple[Cell, float] | None = None
 
@@ -96,6 +99,8 @@ class Prospector:
         worthwhile = 1.5 * self.habitat.search_ticks + 4 * self.searched_ticks
         if self._failed_legs:
             worthwhile = math.inf
+        if self._misses >= MAX_MISSES and self.habitat.heights:
+            radius = min(radius, GLANCE_RADIUS)  # those in sight are out of reach, so it mines
 
         wasteful: list[Cell] = []
 
@@ -119,6 +124,9 @@ class Prospector:
     def is_watched(self, cell: Cell) -> bool:
         """A block with hostile mobs around it is not worth the fight, until no other turns up."""
         body = self._actor.body
+        at_hand = has_shield(body) and body.distance_to(cell) <= AT_HAND_BLOCKS
+        if self.habitat.heights and not (at_hand or self._failed_legs) and is_in_a_nest(body, cell):
+            return True  # the rock holds more
         berth = MOB_BERTH if body.distance_to(cell) > MOB_BERTH else MOB_BERTH / 2
         return self.searched_ticks < CHOOSY_TICKS and any(
             math.dist(mob.position, cell) < berth and abs(mob.position[1] - cell[1]) < MOB_BERTH / 2
@@ -158,13 +166,18 @@ class Prospector:
         started = actor.body.clock.tick
         try:
             await self._leg(lambda: bool(self.targets(GLANCE_RADIUS, 1)))
+            self._misses = min(self._misses, MAX_MISSES - 1)  # from here, another try
         except Failure:
             self._failed_legs += 1
         await actor.body.clock.sleep()
         self.searched_ticks += actor.body.clock.tick - started
 
     def found(self) -> None:
-        self.searched_ticks = self._failed_legs = 0
+        self.searched_ticks = self._failed_legs = self._misses = 0
+
+    def missed(self) -> None:
+        """It could not get to what it saw."""
+        self._misses += 1
 
     async def _leg(self, until: Callable[[], bool]) -> None:
         actor, heights = self._actor, self.habitat.heights
@@ -194,12 +207,15 @@ async def roam(actor: Actor, until: Callable[[], bool] = lambda: False) -> None:
             break
     else:
         raise Failure("not_found", "There is no ground around here to explore.")
-    end = min(
-        ends, key=lambda c: _repulsion(actor, c) + SWIM_REPULSION * has_trait(terrain.get(c), WATER)
-    )
+    end = min(ends, key=lambda c: _repulsion(actor, c) + SWIM_REPULSION * _is_at_sea(terrain, c))
     actor.trail += (actor.body.feet, end)
     area = shifted(end, -4, -2, -4), shifted(end, 4, 6, 4)
     await go(actor, Destination(str(list(end)), (area,)), until)
+
+
+def _is_at_sea(terrain: Terrain, cell: Cell) -> bool:
+    on_ice = "ice" in block_of(terrain.get(shifted(cell, dy=-1))).tags
+    return on_ice or has_trait(terrain.get(cell), WATER)
 
 
 def _headings(count: int, distance: int) -> Iterator[tuple[int, int]]:

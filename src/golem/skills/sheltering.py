@@ -7,19 +7,22 @@ from golem.ability.actor import Actor
 from golem.ability.registry import Tier, ability
 from golem.body import hands, slots
 from golem.body.body import Body
+from golem.body.odds import ARCHERS
 from golem.body.permissions import SCAFFOLDING
 from golem.body.toolbelt import best_tool
 from golem.body.workmanship import WILD
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.outcome import Failure, Unmet
-from golem.game.geometry import PLAYER_HEIGHT, SIDES, Cell, Vec, beside, centre_of, shifted
+from golem.game.geometry import PLAYER_HEIGHT, SIDES, Cell, Face, Vec, beside, centre_of, shifted
 from golem.game.items import ITEM_TAGS
 from golem.game.loot import expected_drops
 from golem.game.mining import dig_ticks
 from golem.game.shelter import is_sheltered
 from golem.game.traits import COLLIDES, FLUID_LEVEL, FULL_CUBE, HURTS, REPLACEABLE, has_trait
 from golem.nav import footing
-from golem.nav.destination import Destination
+from golem.nav.destination import Destination, among
+from golem.nav.journey import travel
+from golem.nav.routing import Manner
 from golem.nav.search import Step
 from golem.nav.steering import stand
 from golem.protocol.inputs import Keys
@@ -37,6 +40,11 @@ ROOM_RADIUS = 16
 PLACING_TICKS = 3
 DROPPING_TICKS = 9
 FALL_TICKS = TICKS_PER_SECOND
+QUICK_HIDING_TICKS = 2 * TICKS_PER_SECOND
+NOOK_RADIUS = 3
+MAX_NOOKS = 24
+NICHE_GAPS = 2
+NICHE_BERTH = 4
 
 
 def gaps_around(body: Body, feet: Cell | None = None) -> list[Cell]:
@@ -53,11 +61,11 @@ def _roof_over(body: Body, feet: Cell) -> Cell:
     return feet[0], max(math.ceil(height + PLAYER_HEIGHT), feet[1] + 2), feet[2]
 
 
-def hiding_ticks(body: Body) -> float:
+def hiding_ticks(body: Body, feet: Cell | None = None) -> float:
     """How long `hole_up` would take without walking: infinite where it cannot be done."""
-    feet, stacks = body.feet, body.inventory.stacks()
+    feet, stacks = feet or body.feet, body.inventory.stacks()
     if _can_wall_in(body, feet):
-        return PLACING_TICKS * (len(gaps_around(body)) + 2)
+        return PLACING_TICKS * (len(gaps_around(body, feet)) + 2)
     if not _can_dig_in(body, feet):
         return math.inf
     ground = (body.block_at(shifted(feet, dy=-depth)) for depth in range(1, HOLE_DEPTH + 1))
@@ -89,8 +97,13 @@ def _can_dig_in(body: Body, feet: Cell) -> bool:
 def _can_wall_in(body: Body, feet: Cell) -> bool:
     gaps = gaps_around(body, feet)
     roofed = _roof_over(body, feet) not in gaps  # in a hole or a tunnel, rock is all around
-    founded = roofed or all(
-        has_trait(body.terrain.get(shifted(cell, dy=-1)), COLLIDES)
+    faces = (Face.DOWN, *SIDES) if roofed else (Face.DOWN,)
+    founded = all(
+        any(
+            has_trait(body.terrain.get(beside(cell, face)), COLLIDES)
+            for face in faces
+            if beside(cell, face) != feet
+        )
         for cell in gaps
         if cell[1] == feet[1]
     )
@@ -122,6 +135,46 @@ async def hole_up(actor: Actor, may_walk: bool = True) -> None:
     raise Unmet(
         "missing_item", "Found no ground to dig into, and no place or not the 10 blocks for a hut."
     )
+
+
+async def burrow(body: Body) -> bool:
+    """From one shelter down into the next, if there is solid ground all around that way."""
+    feet = body.feet
+    shaft = (shifted(feet, dy=-depth) for depth in range(1, HOLE_DEPTH + 1))
+    walls = (body.terrain.get(beside(cell, side)) for cell in shaft for side in SIDES)
+    if not (all(has_trait(state, COLLIDES) for state in walls) and _can_dig_in(body, feet)):
+        return False
+    await stand(body, footing.starting_step(body.terrain, body.position))
+    await _wall_in(body, (await _dig_in(body, feet)).cell)
+    return True
+
+
+async def step_into_a_nook(actor: Actor) -> None:
+    """On a ledge a wall has nothing to stand on. A few steps away it may have, or in the rock."""
+    body = actor.body
+    if hiding_ticks(body) < math.inf:
+        return
+    near = footing.standable_near(body.terrain, body.feet, NOOK_RADIUS)[:MAX_NOOKS]
+    nooks = [cell for cell in near if hiding_ticks(body, cell) <= QUICK_HIDING_TICKS]
+    for places, manner in ((nooks, Manner(hurried=True)), (_niches(body), Manner(actor.keep))):
+        if places and hiding_ticks(body) == math.inf:
+            with contextlib.suppress(Failure, TimeoutError):
+                async with body.clock.timeout(2 * QUICK_HIDING_TICKS):
+                    await travel(body, among(places, "cover"), manner=manner)
+
+
+def _niches(body: Body) -> list[Cell]:
+    """Places in the rock that are open to one side at most. None while a mob could get at it."""
+    if threats(body, NICHE_BERTH, lambda mob, _: mob.kind not in ARCHERS):
+        return []
+    span = range(-NOOK_RADIUS, NOOK_RADIUS + 1)
+    near = (shifted(body.feet, dx, dy, dz) for dx in span for dz in span for dy in (-1, 0, 1))
+    return [
+        cell
+        for cell in near
+        if all(has_trait(body.terrain.get(shifted(cell, dy=dy)), FULL_CUBE) for dy in (-1, 1, 2))
+        and len(gaps_around(body, cell)) <= NICHE_GAPS
+    ]
 
 
 async def wall_off(body: Body, danger: Vec) -> None:
