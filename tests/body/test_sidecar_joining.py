@@ -107,6 +107,27 @@ async def test_other_dimensions_begin_at_zero_and_credits_are_skipped(wire, name
 
 @pytest.mark.wire
 @on_the_wire
+async def test_the_experience_level_is_reported(wire):
+    async with joined(wire) as bot:
+        bot.write("experience", experienceBar=0.5, level=7, totalExperience=100)
+        assert await bot.get(updates.ExperienceChanged) == updates.ExperienceChanged(7)
+
+
+@pytest.mark.wire
+@on_the_wire
+async def test_its_whisper_reaches_one_player(wire):
+    async with wire.join("26.1") as (served, bot):
+        await bot.get(updates.Spawned)
+        bob, bystander = served.world.join("Bob"), served.world.join("Cy")
+        bot.link.send(inputs.Chat("two words", to="Bob"))
+        await bot.get(updates.ChatHeard, lambda chat: "You whisper" in chat.text)
+        for link, expected in ((bob, [("two words", True)]), (bystander, [])):
+            heard = [u for u in link.receive() if isinstance(u, updates.ChatHeard) and u.sender]
+            assert [(chat.text, chat.whisper) for chat in heard] == expected
+
+
+@pytest.mark.wire
+@on_the_wire
 async def test_the_hashed_seed_and_a_whisper_cross_the_gateway(wire):
     async with wire.join("26.1") as (served, bot):
         assert (await bot.get(updates.Spawned)).hashed_seed == hashed_seed(1)

@@ -10,7 +10,7 @@ from golem.ability.actor import Actor
 from golem.ability.mandate import Mandate
 from golem.ability.registry import Ability, Tier
 from golem.core.clock import TICKS_PER_SECOND
-from golem.core.errors import BadInput
+from golem.core.errors import BadInput, GolemError
 from golem.core.outcome import Failure, Outcome
 from golem.game.geometry import Cell
 from golem.shem.game.errors import code_of, kind_of
@@ -85,6 +85,8 @@ class GameHost:
 
     def outcome_of(self, result: RunResult) -> Outcome:
         words, error = str(result), result.error
+        if type(result.fault) is GolemError:  # as it would from a mind's own call
+            raise result.fault
         if error is None:
             return Outcome("done", None, words)
         if result.status in ("cancelled", "preempted"):

@@ -18,7 +18,7 @@ ITEM_GROUPS = {
     **ITEM_TAGS,
 }
 IDS = {
-    "block": lambda: list(BLOCKS),
+    "block": lambda: [*BLOCKS, "unknown"],
     "item": lambda: list(ITEMS),
     "block_or_group": lambda: [*BLOCKS, *finding.BLOCK_GROUPS],
     "item_or_group": lambda: [*ITEMS, *ITEM_GROUPS],

@@ -30,6 +30,8 @@ MAX_WAITING_EVENTS = 64
 STALE_TICKS = TICKS_PER_MINUTE
 RUN_TICKS = REFLEX_TICKS - 10 * TICKS_PER_SECOND
 """It leaves time for `finally` blocks before the arbiter's own limit."""
+TICK_PAUSE_TICKS = TICKS_PER_SECOND
+"""Between two firings of a reflex on `tick`, which would else leave no time for work."""
 MAX_NOTE_CHARACTERS = 300
 
 
@@ -89,7 +91,11 @@ class _Watch:
         )
         priority = USUAL_PRIORITY if declared.priority is None else declared.priority
         self.reflex = Reflex(
-            declared.name, min(max(priority, 1), MAX_PRIORITY), self._is_due, self._act
+            declared.name,
+            min(max(priority, 1), MAX_PRIORITY),
+            self._is_due,
+            self._act,
+            pause_ticks=TICK_PAUSE_TICKS if self.event == "tick" else 0,
         )
         self.stop_listening = runner.means.happenings.listen(self.event, self._hear)
         self._runner, self._program, self._declared = runner, program, declared

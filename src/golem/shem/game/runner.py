@@ -14,7 +14,7 @@ from golem.core.errors import BadInput, quoted
 from golem.core.events import ScriptEnded
 from golem.core.outcome import Failure, Outcome, Unmet
 from golem.shem import program as programs
-from golem.shem.diagnostics import did_you_mean
+from golem.shem.diagnostics import Rejected, did_you_mean
 from golem.shem.game.hands import BorrowedHands, Hands
 from golem.shem.game.happenings import Happenings
 from golem.shem.game.host import GameHost, Means
@@ -22,7 +22,7 @@ from golem.shem.game.vocabulary import vocabulary
 from golem.shem.program import Program
 from golem.shem.runtime.result import Result
 from golem.shem.runtime.run import Run
-from golem.shem.scripts import Scripts, plain_path
+from golem.shem.scripts import LIBRARY, Scripts, plain_path
 from golem.skills.describe import observation
 from golem.skills.reflexes.arbiter import Arbiter
 
@@ -73,7 +73,7 @@ class Runner:
     ) -> None:
         self.actor, self.arbiter, self.scripts = actor, arbiter, scripts
         self.vocabulary = vocabulary(abilities.values())
-        self.means = Means(actor, abilities, deadline_ticks, self.vocabulary, Happenings(actor))
+        self.means = Means(actor, abilities, deadline_ticks, vocabulary(), Happenings(actor))
         self.runs: dict[int, Playing] = {}
         """Those under way, and the latest that have ended."""
         self._background_turns = asyncio.Lock()
@@ -81,9 +81,18 @@ class Runner:
     def load(
         self, text: str, path: str | None = None, resolve: programs.Resolve | None = None
     ) -> Program:
-        """Raises BadInput, with every error in it."""
+        """Raises BadInput, with every error in it.
+
+        A file of the library may name a tool that the toolset lacks. Then only that call fails.
+        """
         resolve, paths = resolve or self.scripts.resolve, self.scripts.paths
-        return programs.load(text, self.vocabulary, resolve, path=path, paths=paths)
+        try:
+            return programs.load(text, self.vocabulary, resolve, path=path, paths=paths)
+        except Rejected as rejected:
+            own = [d for d in rejected.diagnostics if not d.at.source.name.startswith(LIBRARY)]
+            if not all(each.is_warning for each in own):
+                raise Rejected(own) from None
+        return programs.load(text, self.means.vocabulary, resolve, path=path, paths=paths)
 
     def written(self, source: str) -> Job:
         return Job("eval", self.load(source))
