@@ -20,7 +20,8 @@ __all__ = [
     "run_task",
     "run_task_async",
 ]
-__version__ = "0.1.0"
+
+from golem.core.version import __version__
 
 if TYPE_CHECKING:
     from golem.core.errors import BadInput, GolemError

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from golem import __version__
 from golem.cli import (
     cost,
     doctor,
@@ -27,6 +26,7 @@ from golem.cli import (
 )
 from golem.cli.common import printable
 from golem.core.errors import GolemError
+from golem.core.version import __version__
 
 app = typer.Typer(
     add_completion=False,

@@ -30,7 +30,7 @@ class Toolbox:
         self.actor = actor
         self.abilities = abilities_in(toolset)
         self.arbiter = Arbiter(actor)
-        self._closed = False
+        self.is_closed = False
         self._driver: asyncio.Task[Any] | None = None
         self._deadline_ticks = {**DEADLINE_TICKS, Tier.GOAL: goal_ticks}
         self.desk = Desk(actor, self.arbiter, lambda: self.abilities, self._deadline_ticks)
@@ -41,7 +41,7 @@ class Toolbox:
 
     def close(self) -> None:
         """Take no more calls. A mind that makes one, or awaits this one's end, is cancelled."""
-        self._closed = True
+        self.is_closed = True
         self.arbiter.clear_bystanders()
 
     def interrupt(self) -> None:
@@ -73,7 +73,7 @@ class Toolbox:
         return outcome
 
     def _check_open(self) -> None:
-        if self._closed:
+        if self.is_closed:
             raise asyncio.CancelledError
 
     async def _checked(self, tool: str, arguments: Mapping[str, Any], mandate: Mandate) -> Outcome:

@@ -18,8 +18,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import SecretStr
 
-from golem import __version__
 from golem.core.errors import BadInput, GolemError, quoted
+from golem.core.version import __version__
 from golem.fleet.warm_up import warm_up
 from golem.lab.run import Run
 from golem.lab.sweeps import outpost

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from golem import __version__
 from golem.core.errors import BadInput
 from golem.core.settings import Settings
+from golem.core.version import __version__
 from golem.lab.cast import minds_of
 from golem.lab.experiment import MAX_RUNS, Experiment
 from golem.lab.library import abilities

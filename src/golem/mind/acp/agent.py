@@ -9,8 +9,8 @@ from typing import Any
 from acp import PROTOCOL_VERSION, RequestError
 from acp.connection import Connection, MethodHandler
 
-from golem import __version__
 from golem.core.errors import BadInput, GolemError, unknown_name
+from golem.core.version import __version__
 from golem.mind.acp import bridge
 from golem.mind.acp.launch import Launch
 from golem.mind.acp.permissions import at

@@ -200,7 +200,7 @@ class Pursuit:
 
 async def pursue_goal(life: Life, pursuit: Pursuit) -> None:
     """One goal and nothing else, as in a task. A model that falls silent has given it up."""
-    while life.actor.open_goal:
+    while life.actor.open_goal and not life.tools.is_closed:
         reply = await pursuit.decide()
         if reply and pursuit.awaits_job:
             await pursuit.rest()

@@ -12,10 +12,10 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from golem import __version__
 from golem.ability.registry import Ability
 from golem.core.errors import GolemError, unknown_name
 from golem.core.outcome import Outcome
+from golem.core.version import __version__
 from golem.tools.mcp.playable import Answer, Playable
 from golem.tools.toolbox import STOPPED
 
