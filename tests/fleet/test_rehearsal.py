@@ -8,11 +8,15 @@ from golem.ability.mandate import Mandate
 from golem.ability.ranks import Roster
 from golem.ability.registry import ABILITIES, Ability, Tier
 from golem.core import events
+from golem.core.settings import Settings
 from golem.fleet.rehearsal import Imagination, rehearser
 from golem.fleet.rehearsal.knowledge import columns_around
 from golem.fleet.rehearsal.veil import veiled
 from golem.game.blocks import block_of
+from golem.game.entities import ENTITY_KINDS
 from golem.game.geometry import MIN_Y
+from golem.lab.run import Run, carry_out
+from golem.lab.task import Task
 from golem.mind.memory import Memory
 from golem.protocol import updates
 from golem.tools.rehearsing import forecast_of
@@ -226,6 +230,18 @@ async def test_it_knows_only_the_trades_that_it_has_seen():
     assert (await stage.foresee(source)).items == {"emerald": 1, "wheat": -20}
 
 
+async def test_every_kind_of_mob_can_be_copied():
+    stage = Studio(difficulty="normal")
+    await stage.call("check_inventory")
+    for number, kind in enumerate(ENTITY_KINDS, 1000):
+        position = (number % 13 * 3.0 - 18, 64.0, number // 13 % 13 * 3.0 - 18)
+        stage.body.mirror.apply(updates.EntityAppeared(number, kind, "", position, name="§ a"))
+    stage.tools.arbiter.halt()
+    forecast = await stage.foresee('return nearest("ghast").pos.y')
+    assert forecast.outcome.message.splitlines()[0].endswith(("64", "64.0"))
+    assert any("did nothing" in caveat for caveat in forecast.caveats)
+
+
 async def test_players_and_drops_are_there():
     stage = Studio("give Bot bread 3", 'summon item -6 64 0 {Item:{id:"coal",count:2}}')
     stage.world.join("Ann")
@@ -276,6 +292,32 @@ async def test_crops_grow_in_it():
     stage = Studio("fill 2 63 0 40 63 0 water", "fill 2 64 1 40 64 1 sugar_cane[age=15]")
     [growth] = (await stage.foresee("wait 20s")).blocks
     assert (growth.before, growth.after) == ("air", "sugar_cane")
+
+
+async def test_it_names_what_drops_by_chance():
+    stage = Studio("setblock 2 64 0 melon", "setblock 2 64 1 pumpkin")
+    forecast = await stage.foresee("mine((2, 64, 0)); mine((2, 64, 1))")
+    assert forecast.caveats == ["These drop by chance, so their numbers will vary: melon_slice."]
+
+
+async def test_a_run_that_rehearses_repeats_exactly(tmp_path):
+    script = {"source": 'attack_nearest("cow"); wait 3s'}
+    task = Task.model_validate(
+        {
+            "name": "hunt",
+            "goal": "Hunt.",
+            "success": {"type": "inventory", "item": "beef"},
+            "world": {"terrain": "flat", "setup": ["summon cow 5 64 0"]},
+            "agents": [{"name": "Ann"}, {"name": "Bob", "setup": "tp Bob 0 64 9"}],
+            "plan": [{"tool": tool, "args": script} for tool in ("shem_rehearse", "shem_eval")],
+            "time_limit": "20s",
+        }
+    )
+    run = Run(task, "scripted", settings=Settings(data_dir=tmp_path, view_distance=3))
+    entries = []
+    first, second = await carry_out(run, reader=entries.append), await carry_out(run)
+    assert sum("Rehearsal, in which" in str(entry.event) for entry in entries) == 2
+    assert first.digest == second.digest
 
 
 async def test_the_known_land_ends():

@@ -54,8 +54,5 @@ class Forecast:
 
 
 class Rehearser(Protocol):
-    def get_ready(self) -> None:
-        """A rehearsal may be asked for soon. This does not block."""
-
     async def rehearse(self, trial: Trial) -> Forecast:
         """Raises a Failure if none can be had."""

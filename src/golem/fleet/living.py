@@ -19,6 +19,7 @@ from golem.fleet.character import Character
 from golem.fleet.control.serving import serve
 from golem.fleet.minds import build_resident, check_models
 from golem.fleet.partner import Partner
+from golem.fleet.rehearsal import expect_rehearsals
 from golem.fleet.stay_recipe import stay_recipe
 from golem.fleet.venues import Venue, embedded, remote
 from golem.mind.base import Resident
@@ -194,12 +195,12 @@ class Household:
                 while_arriving.append(entry.event)
 
         log.subscribe(read)
+        if not isinstance(member.mind, Instinct):
+            expect_rehearsals(venue.clock)
         character = await Character.join(settings.name, venue, log, settings)
         early = list(while_arriving)
         venue.clock.on_tick(character.stay_connected)
         actor, body = character.actor, character.body
-        if actor.rehearser and not isinstance(member.mind, Instinct):
-            actor.rehearser.get_ready()
         actor.workspace, actor.mates = member.workspace, self._mates
         self._mates.append(body)
         if venue.is_remote and not settings.owners:

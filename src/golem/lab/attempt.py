@@ -14,6 +14,7 @@ from golem.core.errors import GolemError
 from golem.core.log import EventLog
 from golem.core.outcome import Outcome
 from golem.fleet.character import Character
+from golem.fleet.rehearsal import expect_rehearsals
 from golem.lab.arena import Arena
 from golem.lab.cast import Part, agents_of, for_each
 from golem.lab.dossier import Dossier
@@ -115,8 +116,6 @@ class Attempt:
         for part, character in zip(self._parts, characters, strict=True):
             character.actor.workspace = self._workspace(part)
             character.actor.mates = [each.body for each in characters]
-            if character.actor.rehearser and part.may_rehearse:
-                character.actor.rehearser.get_ready()
         await self._arena.start()
         self._started = self._clock.tick
         referee = self._referee()
@@ -141,6 +140,8 @@ class Attempt:
         venue = self._arena.venue
         if not self._run.conditions.chat:
             venue = hushed(venue, self._names)
+        if any(part.may_rehearse for part in self._parts):
+            expect_rehearsals(self._clock)
         joinings = [
             asyncio.create_task(Character.join(part.name, venue, self._log, part.settings))
             for part in self._parts

@@ -1,5 +1,5 @@
 """Rehearsal: a call is tried in a private world that holds only what the character knows."""
 
-from golem.fleet.rehearsal.rehearser import Imagination
+from golem.fleet.rehearsal.rehearser import Imagination, expect_rehearsals
 
-__all__ = ["Imagination"]
+__all__ = ["Imagination", "expect_rehearsals"]

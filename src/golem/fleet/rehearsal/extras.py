@@ -15,7 +15,7 @@ from golem.world.connection import Connection
 from golem.world.entity import DroppedItem, Entity
 from golem.world.mobs.birth import release, summoned_mob
 from golem.world.player import Player, Session
-from golem.world.species import VEHICLE_HEALTH, VEHICLES
+from golem.world.species import SPECIES, VEHICLE_HEALTH, VEHICLES
 from golem.world.tracking import show
 from golem.world.trading import set_up_merchant
 from golem.world.world import World
@@ -78,6 +78,7 @@ def _add_mob(world: World, entity: seen.Entity) -> None:
     mob = summoned_mob(world, entity.kind, entity.position, data)
     mob.health = looks.health or mob.health
     mob.max_health, mob.name = max(mob.max_health, mob.health), looks.name or mob.name
+    mob.floats = entity.kind not in SPECIES  # it has no will here, and may be one that flies
     _placed(mob, entity)
     release(world, mob)
     show(world, mob, name=looks.name)

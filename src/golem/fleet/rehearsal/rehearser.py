@@ -23,6 +23,12 @@ _TURNS = weakref.WeakKeyDictionary[Clock, asyncio.Semaphore]()
 """In this process, one at a time: two virtual clocks would keep each other from settling."""
 
 
+def expect_rehearsals(clock: Clock) -> None:
+    """Start a worker ahead of need, if this clock calls for one. It does not block."""
+    if not clock.can_wait:
+        WORKERS.get_ready()
+
+
 class Imagination:
     """A server's clock runs on, so there a worker process plays. The embedded world can stand
     still, so there this process does, which has everything loaded already."""
@@ -31,10 +37,6 @@ class Imagination:
         self._actor, self._clock = actor, actor.body.clock
         self._is_busy = False
         actor.body.listeners.append(self._read)
-
-    def get_ready(self) -> None:
-        if not self._clock.can_wait:
-            WORKERS.get_ready()
 
     async def rehearse(self, trial: Trial) -> Forecast:
         if self._is_busy:
@@ -58,7 +60,6 @@ class Imagination:
         turns = _TURNS.setdefault(clock, asyncio.Semaphore(1 if clock.can_wait else MAX_WORKERS))
         try:
             async with turns, asyncio.timeout(MAX_REAL_SECONDS):
-                self.get_ready()
                 scene = await asyncio.to_thread(stage)
                 if not clock.can_wait:
                     return await WORKERS.perform(scene)
@@ -73,4 +74,4 @@ class Imagination:
     def _read(self, event: events.Event) -> None:
         """Whoever works with scripts is likely to rehearse one."""
         if isinstance(event, events.ToolCalled) and event.tool.startswith("shem_"):
-            self.get_ready()
+            expect_rehearsals(self._clock)

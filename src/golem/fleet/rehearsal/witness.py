@@ -1,7 +1,9 @@
 """Watches a rehearsal, and says what it changed and why reality may differ."""
 
+import functools
 import itertools
 import math
+import random
 from collections import Counter
 from collections.abc import Iterator
 
@@ -16,6 +18,7 @@ from golem.fleet.rehearsal.replica import Replica
 from golem.game.blocks import block_of
 from golem.game.daylight import sky_darkening
 from golem.game.geometry import MIN_Y, Cell
+from golem.game.loot import roll_drops
 from golem.game.traits import BLOCK_ID, EMPTY, TRAITS
 from golem.protocol import updates
 from golem.skills.describe import clipped, vitals
@@ -27,6 +30,7 @@ MAX_LINES_KEPT = 20
 MAX_NAMED = 3
 NEAR_BLOCKS = 16
 LOOK_EVERY_TICKS = 10
+TRIAL_ROLLS = 100
 DARK = 4
 """From this darkening of the sky, monsters may soon spawn in the open."""
 
@@ -44,6 +48,7 @@ class Witness:
         self._said: list[str] = []
         self._reflexes: Counter[str] = Counter()
         self._unknown_containers: dict[Cell, None] = {}
+        self._by_chance: set[str] = set()
         self._met: set[str] = set()
         self._edge: Cell | None = None
         self._was_dark = False
@@ -91,7 +96,12 @@ class Witness:
                 self._reflexes[reflex] += 1
 
     def _watch(self, update: updates.Update) -> None:
-        if isinstance(update, updates.WindowOpened):
+        if isinstance(update, updates.BlockChanged):
+            before = self._body.terrain.get(update.position)
+            is_picked = _name(before) == "sweet_berry_bush" and update.state < before
+            if is_picked or _KINDS[before] != _KINDS[update.state]:
+                self._by_chance |= _chancy_drops(before)
+        elif isinstance(update, updates.WindowOpened):
             for block in self._player.window.blocks:
                 was_there = self._kind_at_first(block.cell) == self._kind_now(block.cell)
                 if block.slots and was_there and block.cell not in self._world.known_containers:
@@ -136,6 +146,9 @@ class Witness:
         dug_rock = any(change.before in _GUESSED for change in blocks)
         if self._known.sight != "all" and (dug_rock or outcome.code in ("not_found", "timeout")):
             yield "What I cannot see was taken for plain rock, so no buried ore turned up."
+        if self._by_chance:
+            items = ", ".join(sorted(self._by_chance)[: 2 * MAX_NAMED])
+            yield f"These drop by chance, so their numbers will vary: {items}."
         if self._edge:
             yield f"At {list(self._edge)} it came to the edge of the land that I know."
         if cells := list(self._unknown_containers):
@@ -165,6 +178,13 @@ class Witness:
             yield "It began on foot."
         if self._deaths:
             yield "It respawned where it began."
+
+
+@functools.cache
+def _chancy_drops(state: int) -> frozenset[str]:
+    tool, dice = next(iter(block_of(state).harvest_tools), None), random.Random(0)
+    rolls = [set(roll_drops(state, tool, dice)) for _ in range(TRIAL_ROLLS)]
+    return frozenset(stack.item for stack in set.union(*rolls) - set.intersection(*rolls))
 
 
 def _name(state: int) -> str:
