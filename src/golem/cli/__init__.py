@@ -6,10 +6,19 @@ import sys
 INTERRUPTED = 130
 
 
+def is_terminated() -> bool:
+    """Whether a Ctrl-C was really SIGTERM, which also ends a command that outlives Ctrl-C."""
+    return signal.getsignal(signal.SIGTERM) is _ignore
+
+
+def _ignore(*_: object) -> None:
+    pass
+
+
 def _interrupt_once(*_: object) -> None:
     """Wrappers such as `timeout` signal both the process and its group. The second must not
     cut the clean-up short."""
-    signal.signal(signal.SIGTERM, lambda *_: None)
+    signal.signal(signal.SIGTERM, _ignore)
     signal.raise_signal(signal.SIGINT)
 
 

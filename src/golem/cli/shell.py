@@ -1,5 +1,121 @@
 """`golem shell`."""
 
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-def shell() -> None:
-    pass
+import typer
+
+from golem import cli
+from golem.cli import common, up
+from golem.core.errors import BadInput
+from golem.core.players import player_name
+
+if TYPE_CHECKING:
+    from golem.cli.repl.names import Names
+    from golem.cli.repl.notebook import Notebook
+    from golem.cli.repl.session import Session
+
+MAX_INPUT_CHARACTERS = 50_000
+EXITS = ("exit", "quit")
+
+
+def shell(
+    name: up.Name = None,
+    command: Annotated[
+        str | None,
+        typer.Option("-c", "--command", metavar="TEXT", help="Run this, and exit: 1 if it fails."),
+    ] = None,
+    server: up.Server = None,
+    owners: up.Owners = None,
+    seed: common.Seed = None,
+    difficulty: common.Difficulty = None,
+    speed: up.Speed = None,
+    config: common.Config = None,
+    data_dir: common.DataDir = None,
+) -> None:
+    """Type Shem at a live body: that of a running character, or else one that this starts."""
+    from golem.cli.repl.links import Link, Own, find_attached
+    from golem.cli.repl.names import Names
+    from golem.cli.repl.notebook import Notebook
+    from golem.cli.repl.session import Session
+    from golem.core.files import character_folder
+    from golem.lab.library.plugins import load_plugins
+
+    settings = up.body_settings(config, data_dir, server, owners, seed, difficulty, speed)
+    load_plugins(settings.plugins)
+    is_typed = command is None and sys.stdin.isatty()
+    link: Link | None = find_attached(name and player_name(name), settings.data_dir)
+    if link and (server or owners or seed is not None or difficulty or speed):
+        raise BadInput(
+            f"{link.name} is running already. Leave out --server, --owner, --seed, --difficulty "
+            "and --speed to join it, or name another character."
+        )
+    link = link or Own(settings, up.sole(name, settings), print if is_typed else lambda _: None)
+    folder = character_folder(settings.data_dir, link.name)
+    names = Names(folder / "workspace")
+    notebook = Notebook(names)
+    session = Session(link, notebook)
+    with link.opened(session.read):
+        if is_typed:
+            _converse(session, link.name, names, notebook, folder / "shell-history.txt")
+            return
+        is_done = all(map(session.run, _piped() if command is None else [command]))
+    if session.was_interrupted:
+        raise KeyboardInterrupt
+    if not is_done:
+        raise typer.Exit(1)
+
+
+def _converse(
+    session: "Session", name: str, names: "Names", notebook: "Notebook", history: Path
+) -> None:
+    from prompt_toolkit.patch_stdout import patch_stdout
+
+    from golem.cli.repl.prompt import ShemCompleter, prompt_session
+
+    prompt = prompt_session(name, ShemCompleter(names, notebook), history)
+    print(f"Shem on {name}. Type help for the shorthand, or exit.")
+    while True:
+        try:
+            with patch_stdout():  # so that chat does not tear the line being typed
+                typed = prompt.prompt()
+        except EOFError:
+            return
+        except KeyboardInterrupt:
+            if cli.is_terminated():
+                raise
+            continue
+        if typed.strip() in EXITS:
+            return
+        try:
+            session.run(typed)
+        except BadInput as error:
+            print(common.printable(str(error)), file=sys.stderr)
+        except KeyboardInterrupt:
+            print("It may still be stopping. met stops it at once.", file=sys.stderr)
+        if cli.is_terminated():
+            return
+
+
+def _piped() -> Iterator[str]:
+    """Line by line, but a bracket that is open holds the lines together."""
+    from golem.cli.repl.shorthand import is_unfinished
+
+    text = ""
+    try:
+        while (line := sys.stdin.readline(MAX_INPUT_CHARACTERS + 1)) and line.strip() not in EXITS:
+            text += line
+            if len(text) > MAX_INPUT_CHARACTERS:
+                raise BadInput(
+                    f"A statement is over {MAX_INPUT_CHARACTERS:,} characters. "
+                    "Save it as a script, and run that."
+                )
+            if not is_unfinished(text):
+                yield text.rstrip("\r\n")
+                text = ""
+    except UnicodeDecodeError:
+        raise BadInput(f"The input is not {sys.stdin.encoding} text. Convert it first.") from None
+    if text:
+        yield text
