@@ -118,7 +118,8 @@ def _lines(decision: Decision, full: bool) -> Iterator[Line]:
 
 
 def _preamble(preamble: Preamble) -> Iterator[Line]:
-    yield f"system (at most {preamble.max_tokens:,} tokens may be answered)", preamble.system
+    limit = f" (at most {preamble.max_tokens:,} tokens may be answered)"
+    yield f"system{limit if preamble.max_tokens else ''}", preamble.system
     if preamble.tools:
         tools = (f"{t.name}: {t.description} {_compact(t.parameters)}" for t in preamble.tools)
         yield "tools", "\n".join(tools)

@@ -11,9 +11,9 @@ The game is reached through the tools of the MCP server `{SERVER}`. Players hear
 The world goes on while you think. News comes with prompts and with tool results.
 When a result says that work goes on, end your turn: you are prompted when it is over. Do not poll.
 
-- `{SCRIPTS}/NAME.shem`: your scripts, which do many actions in one call. Write one, shem_check \
-it, shem_rehearse it if it is risky, then shem_run it by its NAME. shem_doc explains the language \
-and finds ready scripts.
+- `{SCRIPTS}/NAME.shem`: your scripts, as in `script main() {{ say("Hi") }}`. They do many \
+actions in one call. Write one, shem_check it, shem_rehearse it if it is risky, then shem_run it \
+by its NAME. shem_doc explains the language and finds ready scripts.
 - `{PERSONA}`, `{REMEMBERED}`: who you are and what you remember. They are copies that you \
 cannot write. Memory changes through tools such as write_journal, and recall searches all of it.
 - Other files in `memory/`: notes of your own. They set no goal and no rank.

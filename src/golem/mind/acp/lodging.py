@@ -4,9 +4,8 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from golem.core.errors import GolemError
 from golem.core.events import Warned
-from golem.mind.acp.agent import Agent
+from golem.mind.acp.agent import Agent, Gone
 from golem.mind.acp.bookmark import Bookmark
 from golem.mind.acp.desk import Desk
 from golem.mind.acp.gate import Gate
@@ -21,7 +20,7 @@ from golem.mind.life import Life
 from golem.tools.mcp.http import serve_mcp
 
 FORGOTTEN = "The agent could not take up its last conversation, and begins a new one."
-A_COPY = "<!-- A copy, which Golem writes again before each turn. See docs/acp.md. -->"
+A_COPY = "<!-- A copy, which Golem writes again before each turn. -->"
 
 
 class Lodging:
@@ -38,7 +37,9 @@ class Lodging:
     ) -> None:
         self.launch, self.life, self.pulse, self.workspace = launch, life, pulse, workspace
         self.bookmark = Bookmark.read(bookmark_path, launch.spec)
-        self.meter = Meter(life.budget, self.bookmark)
+        self.meter = Meter(
+            life.budget, self.bookmark, bool(launch.preset and launch.preset.tells_last_call)
+        )
         self.gate = gate = Gate(life, pulse, workspace)
         permissions = Permissions(launch.settings, workspace, gate.abilities)
         self.desk = Desk(
@@ -134,7 +135,7 @@ class Lodging:
         session = self.bookmark.session if settings.resume else None
         try:
             is_resumed = session is not None and await agent.resume(session)
-        except GolemError:
+        except Gone:
             self.bookmark.session = None  # or one that it cannot load would stop it for good
             self.save()
             raise

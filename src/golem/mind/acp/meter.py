@@ -24,13 +24,13 @@ def _count(value: object) -> int:
 
 
 class Meter:
-    def __init__(self, budget: Budget, bookmark: Bookmark) -> None:
+    def __init__(self, budget: Budget, bookmark: Bookmark, tells_last_call: bool = False) -> None:
         self.context = 0
         """The tokens in the agent's context, if it tells."""
         self.is_priced = False
         """Whether any turn has had a price."""
         self._budget, self._bookmark = budget, bookmark
-        self._tells_cost = False
+        self._tells_cost, self._tells_last_call = False, tells_last_call
         self._unlogged_usd = 0.0
         self._per_step = {"usd": 0.0, "tokens": 0.0, "turns": 0.0}
 
@@ -80,6 +80,8 @@ class Meter:
         # Agents differ in whether `inputTokens` includes the cache.
         rest = _count(at(usage, "totalTokens")) - output - thought
         given = max(_count(at(usage, "inputTokens")), rest, read + written)
+        if self._tells_last_call and given:
+            self.context = given + output
         if given <= self.context * LAST_CALL_SLACK and self.context:  # it told of one call at most
             last = given or self.context
             earlier = turn.steps * (min(turn.first_context or last, last) + last) // 2

@@ -93,8 +93,8 @@ class Permissions:
         if name := call.get("name") or at(call, "_meta", "claudeCode", "toolName"):
             return self._ability(str(name)) is not None
         # With only a title to go by, the arguments must be exactly that tool's.
-        ability, arguments = self._ability(str(call.get("title"))), request["toolCall"]
-        arguments = call.get("rawInput", arguments.get("rawInput"))
+        ability = self._ability(str(call.get("title")))
+        arguments = call.get("rawInput", request["toolCall"].get("rawInput"))
         if not ability or not isinstance(arguments, dict) or call.get("kind") != "other":
             return False
         try:

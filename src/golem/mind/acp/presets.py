@@ -41,6 +41,8 @@ class Preset:
     """The file that it reads in the place of AGENTS.md, and the line that includes that."""
     compact_command: str | None = None
     """One that it takes and does not announce."""
+    tells_last_call: bool = False
+    """The usage that it gives for a turn is that of the last call to its model."""
 
 
 def _claude(settings: AcpSettings, _workspace: Path, _inherited: Mapping[str, str]) -> Fence:
@@ -84,8 +86,8 @@ def _gemini(settings: AcpSettings, workspace: Path, _inherited: Mapping[str, str
         for rank, (subject, decision) in enumerate(rules)
     )
     arguments = ("--skip-trust", f"--allowed-mcp-server-names={SERVER}")
-    arguments_policy = f"--admin-policy={workspace / GEMINI_POLICY}"
-    return Fence((*arguments, arguments_policy), files={GEMINI_POLICY: policy}, mode="default")
+    bound = f"--admin-policy={workspace / GEMINI_POLICY}"
+    return Fence((*arguments, bound), files={GEMINI_POLICY: policy}, mode="default")
 
 
 OPENCODE_PERMISSIONS = {
@@ -135,7 +137,12 @@ PRESETS = {
         {"GEMINI.md": "@./AGENTS.md"},
     ),
     "opencode": Preset(
-        ("opencode", "acp"), "opencode-ai", ("OPENCODE_",), _opencode, compact_command="compact"
+        ("opencode", "acp"),
+        "opencode-ai",
+        ("OPENCODE_",),
+        _opencode,
+        compact_command="compact",
+        tells_last_call=True,
     ),
 }
 OTHER_NAMES = {"claude-code": "claude", "gemini-cli": "gemini"}

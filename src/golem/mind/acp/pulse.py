@@ -69,6 +69,6 @@ class Pulse:
             pace = (pace or wall_pace()) if clock.is_virtual and self.is_thinking() else None
             if pace:
                 await clock.hold(pace())
-            self.on_beat()
             self.flush()
+            self.on_beat()
             await clock.sleep()
