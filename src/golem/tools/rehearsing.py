@@ -79,6 +79,7 @@ def _lines(forecast: Forecast) -> Iterator[str]:
         yield f"Would say: {' / '.join(map(quoted, forecast.said[:LINES_SHOWN]))}"
     if forecast.caveats:
         yield f"Caveats: {' '.join(forecast.caveats)}"
+    yield "In reality:"  # the toolbox adds the observation
 
 
 def _blocks(forecast: Forecast) -> str:

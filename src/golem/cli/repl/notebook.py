@@ -53,7 +53,7 @@ class Notebook:
                 runs.append("")
         return [run.strip() for run in runs if run.strip()]
 
-    def prepare(self, typed: str) -> Entry:
+    def prepare(self, typed: str, keeping: bool = True) -> Entry:
         text = self._in_shem(typed)
         try:
             file = parse(text)
@@ -65,7 +65,7 @@ class Notebook:
         given = [name for name in self.variables if name in wanted]
         entry = _declarations(text)
         entry.uses = {use.path for use in file.uses}
-        if _may_change_a_variable(file) and "main" not in declared:
+        if keeping and _may_change_a_variable(file) and "main" not in declared:
             values = (name for name in given if name not in self._lambdas)
             entry.returned = [name for name in (*values, *lets) if name not in entry.lambdas]
             text = _returning(text, entry.returned)

@@ -16,13 +16,14 @@ POLL_SECONDS = 0.2
 CATCH_UP_SECONDS = 1
 STOPPING_SECONDS = 5
 OWNERS_WORDS = ("status", "met", "pause", "resume")
-COMMANDS = ("help", "run", "exit", *OWNERS_WORDS)
+COMMANDS = ("help", "run", "rehearse", "exit", *OWNERS_WORDS)
 INTERRUPTED = Outcome("cancelled", None, "Stopped on request.")
 HELP = """\
 Type Shem, or its shorthand:
   goto 100 64 100; look_around      craft stick count=4      mine ~1 ~ ~
   obtain iron_pickaxe               say hello there          let home = here
 help WORD searches the manual. run NAME runs a saved script.
+rehearse NAME, or rehearse and a line, tries it in a copy of the world.
 status, met, pause and resume are an owner's words.
 Tab completes. Ctrl-C stops a run. exit or Ctrl-D leaves."""
 NOTICES = {
@@ -69,7 +70,14 @@ class Session:
             return _show(self._call("shem_doc", {"query": rest.strip()}))
         if word == "run" and re.fullmatch(r"[\w./-]+\s*", rest):
             return _show(self._call("shem_run", {"name": rest.strip()}))
+        if word == "rehearse" and rest:
+            return _show(self._call("shem_rehearse", self._script_in(rest.strip())))
         return all(map(self._evaluate, self._notebook.runs_in(typed)))
+
+    def _script_in(self, typed: str) -> dict[str, str]:
+        if re.fullmatch(r"[\w.-]+/[\w./-]+|\w+", typed):
+            return {"name": typed}
+        return {"source": self._notebook.prepare(typed, keeping=False).source}
 
     def _evaluate(self, typed: str) -> bool:
         entry = self._notebook.prepare(typed)
