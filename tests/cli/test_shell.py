@@ -120,7 +120,7 @@ def test_lines_share_variables_and_scripts_and_the_first_failure_ends_them(runni
         "script plus_one(n: int) {\n  return n + 1\n}",
         'str(seen) + " " + plus_one(twice(20))',
         "let who = me",
-        "jump; goto who",
+        "let again: entity = who; jump",
         "look_around; check_inventory",
         "log seen; craft stik",
         "say too late",
