@@ -57,7 +57,8 @@ async def stay_again(
                 is_taped = is_model(own.mind)
                 mind = ModelMind(own.mind, own, Terms(), tape) if is_taped else build_resident(own)
                 budget = Budget.open(folder, own.budget, now)
-                members.append(Member(own, mind, exits.enter_context(memory), budget))
+                opened, workspace = exits.enter_context(memory), folder / "workspace"
+                members.append(Member(own, mind, opened, budget, workspace=workspace))
             household = Household(settings, stay, members, kept)
             log = exits.enter_context(EventLog(household.log_path, clock))
             log.subscribe(reader)
