@@ -1,6 +1,6 @@
 """What a script's words stand for: an id, or a group such as "log", "ore" or "hostile"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from golem.ability.arguments import plain_id
 from golem.body.body import Body
@@ -17,7 +17,7 @@ ITEM_GROUPS = {
     **{tag[:-1]: items for tag, items in ITEM_TAGS.items() if tag.endswith("s")},
     **ITEM_TAGS,
 }
-IDS = {
+IDS: dict[str, Callable[[], Sequence[str]]] = {
     "block": lambda: [*BLOCKS, "unknown"],
     "item": lambda: list(ITEMS),
     "block_or_group": lambda: [*BLOCKS, *finding.BLOCK_GROUPS],
@@ -43,7 +43,8 @@ def blocks_meant(words: Words) -> list[Block]:
 def items_meant(words: Words) -> set[str]:
     found = set()
     for word in _each(words):
-        if item := plain_id(word, ITEMS):
+        is_tag = word in ITEM_TAGS and word not in ITEMS  # "coals" is more than a plural
+        if not is_tag and (item := plain_id(word, ITEMS)):
             found.add(item)
         elif group := plain_id(word.removeprefix("#"), ITEM_GROUPS):
             found.update(ITEM_GROUPS[group])
