@@ -159,3 +159,10 @@ def test_it_starts_a_body_where_none_runs(running, tmp_path):
     assert result.exit_code == 0, result.output
     assert "Bo says: hello there" in result.stderr
     assert "Ada is running already" in str(shell(running, "Ada", "-c", "jump", *own).exception)
+
+
+def test_a_line_can_be_rehearsed(running):
+    result = shell(running, "Ada", "-c", "rehearse let n = 2; wait 1m; say hello")
+    assert result.exit_code == 0
+    assert "Time: 60." in result.stdout
+    assert "Would say: 'hello'" in result.stdout
