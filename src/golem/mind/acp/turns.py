@@ -15,6 +15,7 @@ from golem.mind.acp.agent import Agent, Declined
 from golem.mind.acp.desk import MAX_THOUGHT_CHARACTERS
 from golem.mind.acp.guide import CUT, RESTARTED, defused
 from golem.mind.acp.lodging import Lodging
+from golem.mind.acp.permissions import at
 from golem.mind.acp.turn import Turn
 from golem.mind.briefing import REMEMBERED, briefing
 from golem.mind.inbox import Batch, Claim, Kind
@@ -40,7 +41,7 @@ class Turns:
         self._settings, self._clock = lodging.launch.settings, lodging.life.body.clock
         self._logged_guide = ""
         self._compacted_to: int | None = 0
-        self._may_steer = True
+        self._may_steer, self._has_warned = True, False
 
     async def take(self) -> tuple[Turn, bool]:
         """Also says whether it was cut short, so that another is due at once."""
@@ -198,11 +199,14 @@ class Turns:
 
     def _settle(self, agent: Agent, turn: Turn, asking: asyncio.Task[object], ticks: int) -> None:
         has_come = asking.done() and not asking.cancelled() and not asking.exception()
-        answer = self._meter.settle(turn, asking.result() if has_come else None, agent.model)
+        response = asking.result() if has_come else None
+        answer = self._meter.settle(turn, response, agent.model)
         self._pulse.record(msgspec.structs.replace(answer, ticks=ticks))
         if turn.words.strip() and turn.role != "writer":
             self._pulse.record(Thought(turn.words.strip()[:MAX_THOUGHT_CHARACTERS]))
-        if has_come and not self._meter.is_priced and not self.has_answered:
+        has_worked = turn.steps or at(response, "stopReason") == "end_turn"
+        if has_come and has_worked and not self._meter.is_priced and not self._has_warned:
+            self._has_warned = True
             self._pulse.record(Warned(UNPRICED))
         self._desk.turn, self._may_steer = None, True
         self._lodging.workspace.add_run("\n\n".join([*turn.report, turn.words]).strip() + "\n")
