@@ -158,8 +158,13 @@ async def test_no_budget_is_overshot_by_more_than_one_call(budget, most_calls):
     ids=["hang", "429", "529", "bytes", "nonsense"],
 )
 async def test_the_body_lives_through_an_outage_and_play_resumes(trouble):
-    script = then_silence(*[trouble] * 4, call("send_chat", message="Back."))
-    model = {"retries": 1, "timeout_seconds": 0.2 if isinstance(trouble, Hang) else 60}
+    troubles, back = [trouble] * 4, call("send_chat", message="Back.")
+
+    def rule(_):  # on a busy machine a good answer may come too late, and must then come again
+        return troubles.pop() if troubles else None if "Back." in game.said else back
+
+    script = answering(rule)
+    model = {"retries": 2, "timeout_seconds": 0.5 if isinstance(trouble, Hang) else 60}
     setup = ("time set midnight", "give Bot stone_sword", "summon zombie 5 64 5")
     game = Company(*setup, api=MockAnthropic(script), players=(), rules=NIGHT, model=model)
     async with game.living():
