@@ -26,7 +26,7 @@ class Reflex:
     for_the_dead: bool = False
 
 
-REFLEXES = (
+REFLEXES: tuple[Reflex, ...] = (
     Reflex("auto_respawn", 100, lambda _: True, upkeep.respawn, for_the_dead=True),
     Reflex("bunker", 92, defence.is_cornered, defence.bunker, 3 * SECOND),
     Reflex("self_preservation", 90, hazards.present, hazards.escape, SECOND),
