@@ -3,7 +3,7 @@
 from golem.ability.actor import Actor
 from golem.ability.arguments import ItemId, Position
 from golem.ability.registry import Tier, ability
-from golem.body import hands
+from golem.body import hands, slots
 from golem.core.outcome import Failure, Unmet
 from golem.game.geometry import EYE_HEIGHT, PLAYER_HEIGHT, PLAYER_WIDTH, Cell, Vec, floor_of
 from golem.game.items import ITEMS
@@ -14,6 +14,7 @@ from golem.skills.approach import bring_into_view, go
 
 STANDPOINT_RADIUS = 3
 MAX_STANDPOINTS = 16
+MAX_APPROACHES = 3
 
 
 def overlaps(feet: Vec, cell: Cell) -> bool:
@@ -35,19 +36,31 @@ async def place_block(actor: Actor, item: ItemId, position: Position) -> str:
         raise Failure("bad_arguments", f"{item} is not a block.")
     if not body.inventory.count(item):
         raise Unmet("missing_item", f"There is no {item} in the inventory.")
-    actor.keep[item] = 1
+    actor.keep[item] = max(actor.keep.get(item, 0), 1)
     await bring_into_view(actor, position)
     if not has_trait(body.terrain.get(position), REPLACEABLE):
         raise Unmet("blocked", f"There is {body.block_at(position).name} at {list(position)}.")
-    if overlaps(body.position, position) or not hands.support_for(body.terrain, body.eye, position):
-        await go(actor, _standpoints(actor, position))
+    await _take_position(actor, item, position)
     await hands.place(body, position, item)
     return f"Placed {item} at {list(position)}."
 
 
-def _standpoints(actor: Actor, cell: Cell) -> Destination:
+async def _take_position(actor: Actor, item: str, cell: Cell) -> None:
+    """A standpoint is judged from its middle, and the body may come to rest beside that."""
+    body, tried = actor.body, set[Cell]()
+    for _ in range(MAX_APPROACHES):
+        await slots.hold(body, item)
+        if not overlaps(body.position, cell) and hands.support_for(body.terrain, body.eye, cell):
+            return
+        await go(actor, _standpoints(actor, cell, tried))
+        tried.add(body.feet)
+
+
+def _standpoints(actor: Actor, cell: Cell, tried: set[Cell]) -> Destination:
     terrain, spots = actor.body.terrain, []
     for spot in footing.standable_near(terrain, cell, STANDPOINT_RADIUS):
+        if spot in tried:
+            continue
         x, y, z = floor_of(spot)
         if not overlaps((x, y, z), cell) and hands.support_for(
             terrain, (x, y + EYE_HEIGHT, z), cell
