@@ -128,10 +128,13 @@ def test_a_shipped_task_is_found_from_anywhere(name):
 
 
 def test_the_names_of_groups():
-    suite, pitfalls, both = (find_tasks(Path(name)) for name in ("suite", "pitfalls", "tasks"))
+    names = ("suite", "pitfalls", "scripts", "tasks")
+    suite, pitfalls, scripts, every = (find_tasks(Path(name)) for name in names)
     assert [file.stem for file in suite] == list(TASKS)
     assert {file.parent.name for file in pitfalls} == {"pitfalls"}
-    assert both == suite + pitfalls
+    assert {file.parent.name for file in scripts} == {"scripts"}
+    assert every == suite + pitfalls + scripts
+    assert find_tasks(Path("scripts") / scripts[0].stem) == scripts[:1]
     assert find_tasks(Path("tasks/pitfalls") / pitfalls[0].name) == pitfalls[:1]
 
 

@@ -6,7 +6,9 @@ from pathlib import Path
 from golem.core.errors import BadInput, unknown_name
 from golem.core.text import read_text
 
-SUITE, PITFALLS, FOLDER = "suite", "pitfalls", "tasks"
+SUITE, FOLDER = "suite", "tasks"
+GROUPS = ("pitfalls", "scripts")
+"""Folders of tasks that test the body and the script library, and so are no part of the suite."""
 
 _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / FOLDER if (_PACKAGE / FOLDER).is_dir() else _PACKAGE.parents[1] / FOLDER
@@ -17,7 +19,7 @@ def find_tasks(path: Path) -> list[Path]:
     """The files that a path or a name stands for. What is on the disk comes first."""
     try:
         if path.is_dir():
-            if not (found := sorted(path.rglob("*.toml"))):
+            if not (found := sorted(path.rglob("*.toml")) or shipped(path)):
                 raise BadInput(f"There is no task (*.toml) in the folder {path}.")
             return found
         if path.exists():
@@ -48,20 +50,22 @@ def _name_in(path: Path) -> str:
 
 
 def _by_name() -> dict[str, list[Path]]:
-    suite, pitfalls = sorted(SHIPPED.glob("*.toml")), sorted(SHIPPED.glob(f"{PITFALLS}/*.toml"))
+    suite = sorted(SHIPPED.glob("*.toml"))
+    groups = {group: sorted(SHIPPED.glob(f"{group}/*.toml")) for group in GROUPS}
+    grouped = [file for files in groups.values() for file in files]
     return {
-        **{f"{PITFALLS}/{file.stem}": [file] for file in pitfalls},
-        **{file.stem: [file] for file in (*pitfalls, *suite)},
+        **{f"{file.parent.name}/{file.stem}": [file] for file in grouped},
+        **{file.stem: [file] for file in (*grouped, *suite)},
+        **groups,
         SUITE: suite,
-        PITFALLS: pitfalls,
-        FOLDER: suite + pitfalls,
+        FOLDER: suite + grouped,
     }
 
 
 def _unknown(path: Path) -> BadInput:
     neighbours = [file.name for file in itertools.islice(path.parent.glob("*.toml"), 10_000)]
     name = _name_in(path)
-    if "/" in name.removeprefix(f"{PITFALLS}/"):
+    if name.rpartition("/")[0] not in ("", *GROUPS):
         return BadInput(
             f"{path} does not exist. {unknown_name('task file', path.name, neighbours)}"
         )
