@@ -14,7 +14,7 @@ from golem.body.inventory import Window
 from golem.body.kicks import explained
 from golem.body.mirror import Mirror
 from golem.body.permissions import Permissions
-from golem.body.search import ALL_HEIGHTS, Sight
+from golem.body.search import ALL_HEIGHTS, SEE_THROUGH, Sight
 from golem.body.speech import Speech
 from golem.body.stalemates import Stalemates
 from golem.core import events
@@ -27,6 +27,7 @@ from golem.game.blocks import Block, block_of
 from golem.game.geometry import Box, Cell, Vec
 from golem.game.physics import eyes_in_water
 from golem.game.physics.surfaces import is_climbable
+from golem.game.traits import LAVA, has_trait
 from golem.protocol import inputs, updates
 from golem.protocol.link import Link
 
@@ -176,6 +177,20 @@ class Body:
 
     def block_at(self, cell: Cell) -> Block:
         return block_of(self.terrain.get(cell))
+
+    def can_tell(self, cell: Cell) -> bool:
+        """Whether its sight lets it tell what block this is. Liquids and hollows are hazards."""
+        terrain, is_open = self.terrain, SEE_THROUGH[self.sight]
+        if not terrain.is_loaded(cell):
+            return False
+        around = (cell, *(geometry.beside(cell, face) for face in geometry.Face))
+        return has_trait(terrain.get(cell), LAVA) or any(
+            terrain.is_loaded(near) and is_open[terrain.get(near)] for near in around
+        )
+
+    def name_at(self, cell: Cell) -> str:
+        """For a message about a cell that a mind has chosen, which may be probing for ore."""
+        return self.block_at(cell).name if self.can_tell(cell) else "buried ground"
 
     def distance_to(self, cell: Cell) -> float:
         return math.dist(self.position, geometry.floor_of(cell))

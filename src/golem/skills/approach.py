@@ -51,7 +51,7 @@ async def approach(
     def steady() -> bool:  # off the ground, digging takes five times as long
         return body.motion.on_ground and in_reach() is not None
 
-    name = f"the {body.block_at(cells[0]).name} at {list(cells[0])}"
+    name = f"the {body.name_at(cells[0])} at {list(cells[0])}"
     beside = touching(cells, name)
     destination = Destination(name, (*beside.boxes, *(_under(body, cell) for cell in cells)))
 

@@ -34,7 +34,7 @@ async def _candidates(actor: Actor, position: Cell | None) -> list[Cell]:
             return cells
         raise Unmet("not_found", f"There is no chest or barrel within {STORE_RADIUS} blocks.")
     await bring_into_view(actor, position)
-    name = body.block_at(position).name
+    name = body.name_at(position)
     if name not in (*STORES, *OTHER_CONTAINERS, "ender_chest"):
         raise Unmet("not_found", f"The {name} at {list(position)} is not a container.")
     return [position]

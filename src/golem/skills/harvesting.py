@@ -148,12 +148,15 @@ async def dig_block(actor: Actor, position: Position) -> str:
     if has_trait(state, EMPTY):
         raise Unmet("not_found", f"There is only air at {list(position)}.")
     _require_diggable(block)
-    if block.name.endswith("_ore"):  # stone may be cleared by hand, but ore would be wasted
+    is_ore = block.name.endswith("_ore")  # stone may be cleared by hand, but ore would be wasted
+    if is_ore and body.can_tell(position):  # or the refusal would give buried ore away
         require_tool(body, block)
     body.permissions.require_unprotected(position)
     drops = expected_drops(state, best_tool(block, body.inventory.stacks()))
     await reach_safely(actor, [position])
     if body.block_at(position) is block:  # the way there may have led through it
+        if is_ore:
+            require_tool(body, block)
         await quarry(actor, position)
     await collect(actor, drops)
     return f"Dug {block.name} at {list(position)}."

@@ -39,7 +39,7 @@ async def place_block(actor: Actor, item: ItemId, position: Position) -> str:
     actor.keep[item] = max(actor.keep.get(item, 0), 1)
     await bring_into_view(actor, position)
     if not has_trait(body.terrain.get(position), REPLACEABLE):
-        raise Unmet("blocked", f"There is {body.block_at(position).name} at {list(position)}.")
+        raise Unmet("blocked", f"There is {body.name_at(position)} at {list(position)}.")
     await _take_position(actor, item, position)
     await hands.place(body, position, item)
     return f"Placed {item} at {list(position)}."

@@ -54,7 +54,7 @@ async def _pour(actor: Actor, item: str, cell: Cell) -> str:
         if has_trait(actor.body.terrain.get(place), REPLACEABLE):
             await buckets.pour(actor, place, item)
             return f"Emptied the {item} at {list(place)}."
-    raise Unmet("blocked", f"There is {actor.body.block_at(cell).name} at {list(cell)} and above.")
+    raise Unmet("blocked", f"There is {actor.body.name_at(cell)} at {list(cell)} and above.")
 
 
 async def _click(actor: Actor, item: str | None, cell: Cell) -> str:

@@ -42,7 +42,7 @@ async def build(
         if len(wanted) > MAX_PLACEMENTS:
             raise ShemError("failed", f"A plan may hold {MAX_PLACEMENTS} blocks. Build in parts.")
     body = host.body
-    left = {c: item for c, item in wanted.items() if body.block_at(c).name != ITEMS[item].block}
+    left = {c: item for c, item in wanted.items() if body.name_at(c) != ITEMS[item].block}
     if short := Counter(left.values()) - body.inventory.counts():
         raise host.error(Outcome("unmet", "missing_item", f"The plan lacks {listing(short)}."))
     total = len(left)

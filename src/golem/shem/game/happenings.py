@@ -130,7 +130,7 @@ class Happenings:
                 self.tell(event, *arguments)
         changed, self._changed = self._changed, []
         for cell, state in changed:
-            if body.terrain.get(cell) != state and records.is_known(body, cell):
+            if body.terrain.get(cell) != state and body.can_tell(cell):
                 kinds = body.block_at(cell).name, block_of(state).name
                 self.tell("block_changed", Pos(*cell), *kinds)
         if self._has_died and body.mirror.ready:

@@ -8,10 +8,8 @@ from golem.ability.actor import Actor
 from golem.ability.ranks import Rank
 from golem.body.body import Body
 from golem.body.entities import Entity
-from golem.body.search import SEE_THROUGH
 from golem.core.events import Heard
-from golem.game.geometry import Cell, Face, beside, cell_of, centre_of
-from golem.game.traits import LAVA, has_trait
+from golem.game.geometry import Cell, cell_of, centre_of
 from golem.shem.game.forms import Forms
 from golem.shem.host import Pos, Record, Vec
 from golem.skills.containers import counts_in
@@ -138,17 +136,6 @@ def rank_of_speaker(actor: Actor, heard: Heard) -> Rank:
     """The server counts as ignored. Where nobody vouches for the name, it proves nothing."""
     rank = actor.roster.rank_of(heard.sender, heard.uuid) if heard.sender else "ignored"
     return rank if heard.uuid or rank == "ignored" else "stranger"
-
-
-def is_known(body: Body, cell: Cell) -> bool:
-    """Whether its sight lets it tell what block this is. Liquids and hollows are hazards."""
-    terrain, is_open = body.terrain, SEE_THROUGH[body.sight]
-    if not terrain.is_loaded(cell):
-        return False
-    around = (cell, *(beside(cell, face) for face in Face))
-    return has_trait(terrain.get(cell), LAVA) or any(
-        terrain.is_loaded(near) and is_open[terrain.get(near)] for near in around
-    )
 
 
 def name_of(entity: Record | str) -> str:

@@ -31,13 +31,13 @@ FORMS = Forms()
 def block_at(host: GameHost, position: Pos) -> str:
     """The block there, or "unknown" if it is not loaded, or is a solid one that sight hides."""
     body = host.body
-    return body.block_at(position.xyz).name if records.is_known(body, position.xyz) else "unknown"
+    return body.block_at(position.xyz).name if body.can_tell(position.xyz) else "unknown"
 
 
 @FORMS.add("map<string, string>", position="pos", work=15)
 def block_state(host: GameHost, position: Pos) -> dict[str, str]:
     """The block's properties, such as {age: "7"} for ripe wheat or {open: "true"} for a door."""
-    is_known = records.is_known(host.body, position.xyz)
+    is_known = host.body.can_tell(position.xyz)
     return dict(properties_of(host.body.terrain.get(position.xyz))) if is_known else {}
 
 
