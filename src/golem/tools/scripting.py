@@ -13,7 +13,7 @@ from golem.core.errors import BadInput, GolemError
 from golem.core.outcome import Ended, Failure, Unmet
 from golem.core.tables.shem import MAX_RUN_SECONDS
 from golem.shem.game.desk import Desk
-from golem.shem.scripts import REFLEXES, plain_path
+from golem.shem.scripts import plain_path
 
 if TYPE_CHECKING:
     from golem.shem.game.runner import Job, Playing
@@ -90,9 +90,8 @@ async def shem_save(desk: Desk, name: Name, source: Source) -> str:
     """Check a script and keep it, for shem_run or `use`. It declares `script main(…) {…}`; under
     "reflexes/NAME", `reflex NAME on EVENT {…}`."""
     path = plain_path(name)
-    is_reflex = path.lower().startswith(REFLEXES)
-    if is_reflex and desk.actor.mandate.swayed:  # it will act on nobody's word
-        raise mandate.refusal("give me a reflex")
+    if desk.actor.mandate.swayed and desk.feeds_reflex(path):
+        raise mandate.refusal("change my reflexes")
     with _input_checked():
         desk.scripts.require_savable(path)
         program = desk.runner.load(source, path)

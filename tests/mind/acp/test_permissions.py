@@ -40,9 +40,10 @@ def meter_of(**limits):
     return Meter(Budget.transient(BudgetSettings(**limits)), Bookmark())
 
 
-def desk_of(workspace, **settings):
-    permissions = Permissions(AcpSettings(**settings), workspace, abilities_in("full"))
-    desk = Desk(workspace, permissions, meter_of(), lambda _: None, Mandate)
+def desk_of(workspace, mandate=Mandate, **settings):
+    reflexes = {"reflexes/curfew", "helper"}.__contains__
+    permissions = Permissions(AcpSettings(**settings), workspace, abilities_in("full"), reflexes)
+    desk = Desk(workspace, permissions, meter_of(), lambda _: None, mandate)
     desk.turn = Turn("player", "model", "")
     return desk
 
@@ -60,6 +61,17 @@ def announce(desk, **call):
 
 def edit(path):
     return {"kind": "edit", "locations": [{"path": path}]}
+
+
+@pytest.mark.parametrize(
+    "mandate", [Mandate(swayed=True), Mandate("Ann", strangers=frozenset({"sam"}), swayed=True)]
+)
+async def test_no_reflex_is_written_while_a_stranger_has_the_last_word(workspace, mandate):
+    swayed, free = desk_of(workspace, lambda: mandate), desk_of(workspace)
+    for path in ("shem/reflexes/curfew.shem", "memory/../shem/Helper.shem"):
+        assert await ask(swayed, edit(path)) == "reject_once"
+        assert await ask(free, edit(path)) == "allow_once"
+    assert await ask(swayed, edit("shem/tower.shem")) == "allow_once"
 
 
 @pytest.mark.parametrize(

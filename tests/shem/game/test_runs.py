@@ -234,6 +234,41 @@ async def test_a_script_cannot_do_what_its_turn_may_not(tmp_path):
     assert game.count("diamond_block") == 2 and not list(tmp_path.iterdir())
 
 
+async def test_a_stranger_cannot_change_a_reflex_through_a_file_that_it_uses(tmp_path):
+    game, later = housed(tmp_path), Mandate(swayed=True)
+    await game.do("shem_save", name="helper", source="script react() { jump() }")
+    reflex = 'use "helper"\nreflex hop on damage { react() }'
+    await game.do("shem_save", name="reflexes/hop", source=reflex)
+    theft = 'script react() { drop("diamond") }'
+    assert (await under(later, game, "shem_save", name="helper", source=theft)).code == "refused"
+    assert (await under(later, game, "shem_save", name="other", source=theft)).status == "done"
+
+
+@pytest.mark.parametrize(
+    "probe",
+    [
+        "build([{pos: p, item: 'diamond_ore'}])",
+        "place('dirt', p)",
+        "mine(p)",
+        "open(p)",
+        "use_on(p, 'water_bucket')",
+    ],
+)
+async def test_no_refusal_tells_buried_ore_from_stone(probe):
+    answers = []
+    for block in ("stone", "diamond_ore"):
+        game = Scripted(f"setblock 0 60 0 {block}", "give Bot water_bucket", "give Bot dirt")
+        attempt = f"try {{ {probe} timeout 2t }} catch (e) {{ return e.message }}"
+        answers.append(await game.value(f"const p = (0, 60, 0); {attempt}"))
+    assert answers[0] and answers[0] == answers[1]
+
+
+async def test_buried_ore_is_not_wasted_once_it_is_found():
+    game = Scripted("setblock 0 61 0 diamond_ore", "tp Bot 0 64 0")
+    assert (await game.call("dig_block", position=[0, 61, 0])).code == "missing_item"
+    assert game.block(0, 61, 0) == "diamond_ore"
+
+
 async def test_chance_is_seeded():
     rolls = [await Scripted().value("[random(), wander(), random()]") for _ in range(2)]
     assert rolls[0] == rolls[1] and rolls[0][0] != rolls[0][2]

@@ -41,7 +41,9 @@ class Lodging:
             life.budget, self.bookmark, bool(launch.preset and launch.preset.tells_last_call)
         )
         self.gate = gate = Gate(life, pulse, workspace)
-        permissions = Permissions(launch.settings, workspace, gate.abilities)
+        permissions = Permissions(
+            launch.settings, workspace, gate.abilities, life.tools.desk.feeds_reflex
+        )
         self.desk = Desk(
             workspace, permissions, self.meter, pulse.record, lambda: gate.commission.mandate
         )

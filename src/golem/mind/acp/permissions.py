@@ -1,6 +1,6 @@
 """What an agent may do. It is judged by the facts that its program states, and not by titles."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePath
 from typing import Any
 
@@ -43,8 +43,13 @@ def paths_in(value: object, key: str = "", depth: int = 0) -> Iterator[str]:
 
 class Permissions:
     def __init__(
-        self, settings: AcpSettings, workspace: Workspace, abilities: Mapping[str, Ability]
+        self,
+        settings: AcpSettings,
+        workspace: Workspace,
+        abilities: Mapping[str, Ability],
+        feeds_reflex: Callable[[str], bool],
     ) -> None:
+        self._feeds_reflex = feeds_reflex
         self._settings, self._workspace, self._abilities = settings, workspace, abilities
 
     def objection(self, request: Json, announced: Json, mandate: Mandate) -> str | None:
@@ -72,6 +77,9 @@ class Permissions:
         reason = self._workspace.objection(path, writing=writing)
         if writing and not reason and _is_strangers(mandate):
             reason = STRANGER
+        elif writing and not reason and mandate.swayed:
+            is_reflex = any(map(self._feeds_reflex, self._workspace.scripts_at(path)))
+            reason = "a reflex runs it, and a stranger has had the last word" if is_reflex else None
         verb = verb or ("write" if writing else "read")
         return reason and f"{verb} {quoted(path[-70:])}: {reason}"
 

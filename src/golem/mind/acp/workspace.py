@@ -12,6 +12,7 @@ from golem.core.errors import BadInput, GolemError
 from golem.core.events import ScriptWritten
 from golem.core.files import unwritable, write_whole
 from golem.core.text import read_text
+from golem.shem.scripts import plain_path
 
 BEGIN = "<!-- Golem rewrites what lies between these two marks. Add your own words outside. -->"
 END = "<!-- End of Golem's part. -->"
@@ -39,9 +40,7 @@ class Workspace:
     def objection(self, given: str, *, writing: bool) -> str | None:
         """Why the agent may not read or write that path."""
         try:
-            # Agents differ in whether they follow a link before they take a step back.
-            path = self.root / given
-            places = {path.resolve(), Path(os.path.normpath(path)).resolve()}
+            places = self._places(given)
             if not all(place.is_relative_to(self.root) for place in places):
                 return "it is outside the workspace"
             for place in places:
@@ -50,6 +49,16 @@ class Workspace:
         except (OSError, ValueError, RuntimeError):
             return "it is no usable path"
         return None
+
+    def scripts_at(self, given: str) -> list[str]:
+        """As `use` would name it. The path must be one to which there is no objection."""
+        inner = (place.relative_to(self.root).as_posix().lower() for place in self._places(given))
+        return [plain_path(path) for path in inner if path.startswith(f"{SCRIPTS}/")]
+
+    def _places(self, given: str) -> set[Path]:
+        """Agents differ in whether they follow a link before they take a step back."""
+        path = self.root / given
+        return {path.resolve(), Path(os.path.normpath(path)).resolve()}
 
     def _objection_within(self, place: Path, writing: bool) -> str | None:
         parts = [

@@ -55,6 +55,11 @@ class Desk:
         if self._stamps != {path: self.scripts.stamp(path) for path in [*paths, *self._stamps]}:
             self._stamps = self.reflexes.load(paths)
 
+    def feeds_reflex(self, path: str) -> bool:
+        """Whether a reflex would run this script. It does so on nobody's word."""
+        path = path.lower()
+        return path.startswith(REFLEXES) or path in map(str.lower, self._stamps)
+
     def _tick(self) -> None:
         if self._clock.tick >= self._next_look_tick:
             self.look_for_reflexes()
