@@ -48,6 +48,8 @@ class Mandate:
     """A stranger has spoken, and no owner or trusted player since."""
     has_cause: bool = False
     """More than a stranger's words called for this turn."""
+    has_user: bool = False
+    """A person whom Golem cannot hear gives the work, which counts as a goal."""
 
     @property
     def only_talks(self) -> bool:
@@ -67,7 +69,8 @@ class Mandate:
         subject = str(arguments.get("player")).lower()
         if self.strangers and name == "update_social" and subject not in self.strangers:
             raise refusal("change my notes on others")
-        if ability.drives and name not in HARMLESS and (self.only_talks or not has_goal):
+        has_work = has_goal or self.has_user
+        if ability.drives and name not in HARMLESS and (self.only_talks or not has_work):
             raise refusal("set me to work")
 
 

@@ -70,6 +70,7 @@ class Seat(PlayableToolbox):
         own_view.is_swayed = False
         self._commission = Commission(own_view)
         self._turn_end_tick = 0
+        self._has_owner = bool(life.settings.owners)
         life.body.listeners.append(self._read)
 
     async def answer(self, tool: str, arguments: Mapping[str, Any], report: Report) -> Answer:
@@ -93,7 +94,10 @@ class Seat(PlayableToolbox):
             return Outcome(
                 "unmet", "refused", f'{self.name} is {state}. An owner can say "resume".'
             )
-        mandate = dataclasses.replace(self._commission.mandate, has_cause=True)
+        heard = self._commission.mandate
+        # With no owner to speak in the game, one stranger's line would end all work for good.
+        has_user = not self._has_owner and not heard.strangers
+        mandate = dataclasses.replace(heard, has_cause=True, has_user=has_user)
         outcome = await self._act(tool, arguments, mandate)
         if mandate.swayed and outcome.code == "refused" and "stranger" in outcome.message:
             cure = HOW_TO_LIFT.format(name=self.name)
