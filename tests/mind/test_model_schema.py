@@ -9,6 +9,8 @@ import pytest
 from golem.ability.goal import Goal
 from golem.core.errors import GolemError
 from golem.core.events import Thought
+from golem.mind.model.schema import decision_schema
+from golem.tools.catalogue import abilities_in
 from tests.support.mock_anthropic import MockAnthropic
 from tests.support.mock_api import Refusal, Say, call
 from tests.support.mock_openai import MockOllama, MockOpenAI
@@ -31,6 +33,14 @@ def fill(tool, **arguments):
 def modes(api):
     names = ("tools", "response_format", "output_config")
     return [next((name for name in names if name in request), None) for request in api.requests]
+
+
+def test_a_script_may_be_longer_than_other_texts():
+    schema = decision_schema(abilities_in("full").values(), for_grammar=False)
+    fits, text = jsonschema.Draft202012Validator(schema).is_valid, "jump(); " * 100
+    assert fits(form("shem_eval", source=text))
+    assert not fits(form("shem_save", name=text, source=text))
+    assert not fits(form("shem_eval", source=2 * text))
 
 
 @pytest.mark.parametrize("mock", [MockAnthropic, MockOpenAI, MockOllama])

@@ -11,6 +11,7 @@ from golem.game.items import ITEMS
 Schema = dict[str, Any]
 
 MAX_TEXT_CHARACTERS = 200  # a small model would go on until its answer is cut off
+MAX_SCRIPT_CHARACTERS = 1500  # llama.cpp refuses a grammar that repeats something 2,000 times
 ACROSS = {"type": "integer", "minimum": 1 - WORLD_RADIUS, "maximum": WORLD_RADIUS - 1}
 UP = {"type": "integer", "minimum": MIN_Y, "maximum": MAX_Y}
 VOCABULARY: dict[str, Schema] = {
@@ -51,8 +52,8 @@ def _narrowed(name: str, schema: Schema, for_grammar: bool) -> Schema:
         case {"type": "number"} if for_grammar:  # a grammar heeds the bounds of integers only
             return schema | {"type": "integer"}
         case {"type": "string"}:
-            limit = min(schema.get("maxLength", MAX_TEXT_CHARACTERS), MAX_TEXT_CHARACTERS)
-            return schema | {"maxLength": limit}
+            most = MAX_SCRIPT_CHARACTERS if name == "source" else MAX_TEXT_CHARACTERS
+            return schema | {"maxLength": min(schema.get("maxLength", most), most)}
     return schema
 
 
