@@ -70,4 +70,4 @@ def _tables() -> Iterator[str]:
 
 def _signature(path: str, script: tree.Script) -> str:
     head = library()[path].partition(f"script {script.name}(")[2].partition(" {\n")[0]
-    return f"{script.name}({' '.join(head.split())}".replace("( ", "(").replace(", )", ")")
+    return f"{script.name}({' '.join(head.split())}".replace(" )", ")")
