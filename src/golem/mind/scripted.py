@@ -6,8 +6,10 @@ from typing import Any, Self
 from pydantic import model_validator
 
 from golem.core.errors import unknown_name
+from golem.core.tables.memory import MemorySettings
 from golem.core.validation import Checked
-from golem.tools.catalogue import abilities_in
+from golem.mind.memory import Memory
+from golem.tools.catalogue import MEMORY_TOOLS, abilities_in
 from golem.tools.toolbox import Toolbox
 
 
@@ -31,7 +33,11 @@ class Scripted:
         self._plan = plan
 
     async def play(self, tools: Toolbox) -> None:
-        goal = tools.actor.goal
+        actor, goal = tools.actor, tools.actor.goal
+        may_note = any(c.tool in MEMORY_TOOLS or c.tool.startswith("shem_") for c in self._plan)
+        if may_note and actor.memory is None:
+            memory = Memory.transient(actor.body.name, MemorySettings(notice_radius=0))
+            memory.attach(actor, world="task")
         for call in self._plan:
             if goal and goal.ended:
                 return

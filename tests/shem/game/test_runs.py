@@ -10,12 +10,14 @@ from golem.ability.goal import Goal
 from golem.ability.mandate import Mandate
 from golem.ability.registry import ABILITIES
 from golem.core import events
+from golem.mind import scripted
 from golem.mind.inbox import Kind
 from golem.protocol.inputs import Keys
 from golem.shem.scripts import MAX_OWN_SCRIPTS
 from golem.tools.catalogue import abilities_in
 from golem.tools.toolbox import Toolbox
 from tests.support.scripting import Scripted
+from tests.support.stage import Stage
 
 PACE = "while (true) { goto((12, 64, 0)); goto((-12, 64, 0)) }"
 TWICE = "/// Double a number of apples.\nscript main(n: int = 1): int { return 2 * n }"
@@ -267,6 +269,15 @@ async def test_buried_ore_is_not_wasted_once_it_is_found():
     game = Scripted("setblock 0 61 0 diamond_ore", "tp Bot 0 64 0")
     assert (await game.call("dig_block", position=[0, 61, 0])).code == "missing_item"
     assert game.block(0, 61, 0) == "diamond_ore"
+
+
+async def test_a_task_s_plan_can_name_a_place_and_go_back_to_it():
+    stage = Stage("tp Bot 0 64 0")
+    await stage.do("jump")
+    sources = 'remember("camp", (6, 64, 0)); note("Found it.")', 'goto(place_of("camp"), reach: 0)'
+    plan = [scripted.Call(tool="shem_eval", args={"source": source}) for source in sources]
+    await stage.clock.drive(scripted.Scripted(plan).play(stage.tools))
+    assert stage.body.feet == (6, 64, 0)
 
 
 async def test_chance_is_seeded():
