@@ -311,5 +311,6 @@ def test_golem_world_saves_when_it_is_stopped(tmp_path):
         _, errors = server.communicate(timeout=PATIENCE_SECONDS)
     assert "Traceback" not in errors
     assert (server.returncode, "goes on from" in lines[2]) == (0, True)
+    assert "golem up --fresh" in lines[2]
     with kept_flat(tmp_path) as opened:
         assert opened.world.age > age

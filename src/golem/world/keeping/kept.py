@@ -60,7 +60,7 @@ class KeptWorld:
         if not self._saver:
             return "This world is not saved: save_world is off."
         if self.resumed:
-            return f"The world goes on from {self.folder}. --fresh starts a new one."
+            return f"The world goes on from {self.folder}. golem up --fresh starts a new one."
         before = f" The one before it is now in {self.set_aside}." if self.set_aside else ""
         return f"A new world, saved in {self.folder}.{before}"
 
