@@ -99,7 +99,7 @@ class Witness:
         if isinstance(update, updates.BlockChanged):
             before = self._body.terrain.get(update.position)
             is_picked = _name(before) == "sweet_berry_bush" and update.state < before
-            if is_picked or _KINDS[before] != _KINDS[update.state]:
+            if is_picked or _name(update.state) in ("air", "water"):
                 self._by_chance |= _chancy_drops(before)
         elif isinstance(update, updates.WindowOpened):
             for block in self._player.window.blocks:
@@ -143,7 +143,7 @@ class Witness:
         return [BlockChange(*change, n, firsts[change]) for change, n in counts.most_common()]
 
     def _on_the_land(self, outcome: Outcome, blocks: list[BlockChange]) -> Iterator[str]:
-        dug_rock = any(change.before in _GUESSED for change in blocks)
+        dug_rock = any(c.before in _GUESSED or c.before.endswith("_ore") for c in blocks)
         if self._known.sight != "all" and (dug_rock or outcome.code in ("not_found", "timeout")):
             yield "What I cannot see was taken for plain rock, so no buried ore turned up."
         if self._by_chance:
