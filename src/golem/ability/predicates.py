@@ -163,8 +163,8 @@ class Sheltered(_Predicate):
 
 
 def _plain_name(name: str) -> str:
-    if not name.replace("-", "_").isidentifier():
-        raise BadInput("A script's name holds only letters, digits, _ and -.")
+    if not all(part.replace("-", "_").isidentifier() for part in name.split("/")):
+        raise BadInput("A script's name holds only letters, digits, _ and -, and / after a folder.")
     return name
 
 

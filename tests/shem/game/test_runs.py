@@ -8,6 +8,7 @@ import golem
 from golem.ability.actor import Actor
 from golem.ability.goal import Goal
 from golem.ability.mandate import Mandate
+from golem.ability.predicates import ScriptExists
 from golem.ability.registry import ABILITIES
 from golem.core import events
 from golem.mind import scripted
@@ -278,6 +279,13 @@ async def test_a_task_s_plan_can_name_a_place_and_go_back_to_it():
     plan = [scripted.Call(tool="shem_eval", args={"source": source}) for source in sources]
     await stage.clock.drive(scripted.Scripted(plan).play(stage.tools))
     assert stage.body.feet == (6, 64, 0)
+
+
+def test_a_task_can_ask_for_a_script_in_a_folder_but_not_outside():
+    assert ScriptExists(name="reflexes/curfew").name == "reflexes/curfew"
+    for name in ("../curfew", "/curfew", "reflexes/"):
+        with pytest.raises(ValueError, match="letters"):
+            ScriptExists(name=name)
 
 
 async def test_chance_is_seeded():
