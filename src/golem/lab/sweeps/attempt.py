@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import threading
 import traceback
@@ -37,6 +38,7 @@ def play(run: Run, folder: Path, stop: threading.Event) -> None:
                 os.fsync(file.fileno())
         if result:
             write_whole(folder / RESULT_FILE, msgspec.json.encode(result))
+    gc.collect()  # a world is few objects but much memory, so dead ones would pile up
 
 
 async def _until_stopped(run: Run, stop: threading.Event) -> Result | None:
