@@ -17,6 +17,7 @@ def staged(*setup, give=()):
     ("item", "count", "give", "setup"),
     [
         ("water_bucket", 2, ["bucket 2"], [POND]),
+        ("potion", 3, ["glass_bottle 3"], ["setblock 6 63 0 water"]),
         ("lava_bucket", 1, ["bucket"], ["setblock 6 63 0 lava"]),
         ("stripped_oak_log", 2, [], tree(5, 0)),
         ("carved_pumpkin", 1, ["shears"], ["setblock 5 64 0 pumpkin"]),

@@ -4,7 +4,7 @@ from golem.game.items import ITEMS
 from golem.game.meals import MAX_FOOD, MEALS, Meal
 from golem.game.stack import Stack
 from golem.protocol.inputs import ReleaseItem, UseItem
-from golem.world.blocks.buckets import BUCKETS, use_bucket
+from golem.world.blocks.buckets import VESSELS, use_vessel
 from golem.world.drops import throw
 from golem.world.effects import clear_effect, give_effect
 from golem.world.fishing import ROD, use_rod
@@ -27,8 +27,8 @@ def use_item(level: Level, player: Player, message: UseItem) -> None:
         _set_using(level, player, Using(stack.item, offhand))
     elif stack.item == ROD:
         use_rod(level, player, offhand)
-    elif stack.item in BUCKETS:
-        use_bucket(level, player, offhand)
+    elif stack.item in VESSELS:
+        use_vessel(level, player, offhand)
     elif stack.item in BOATS:
         place_boat(level, player, stack, offhand)
     else:

@@ -1,4 +1,4 @@
-"""Filling and emptying buckets. They act where the player looks, not on a clicked block."""
+"""Buckets and bottles. They act where the player looks, not on a clicked block."""
 
 from golem.game.blocks import block_of, properties_of, with_properties
 from golem.game.geometry import BLOCK_REACH, MAX_Y, MIN_Y, Cell, beside, direction_of
@@ -25,11 +25,11 @@ from golem.world.level import Level
 from golem.world.player import Player
 
 _CONTENTS = {"water_bucket": WATER_FLUID, "lava_bucket": LAVA_FLUID}
-BUCKETS = ("bucket", *_CONTENTS)
+VESSELS = ("glass_bottle", "bucket", *_CONTENTS)
 
 
-def use_bucket(level: Level, player: Player, offhand: bool) -> None:
-    """The hand holds one of BUCKETS."""
+def use_vessel(level: Level, player: Player, offhand: bool) -> None:
+    """The hand holds one of VESSELS."""
     if not (stack := player.inventory.in_hand(offhand)):
         return
     fluid, gaze = _CONTENTS.get(stack.item), direction_of(player.motion.yaw, player.pitch)
@@ -37,7 +37,11 @@ def use_bucket(level: Level, player: Player, offhand: bool) -> None:
     hit = cast(level.terrain, player.eye, gaze, BLOCK_REACH, fluids=not fluid)
     if not hit or is_protected(level, hit.cell):
         return
-    if result := _pour(level, hit, fluid) if fluid else _scoop(level, hit.cell):
+    if stack.item == "glass_bottle":  # it leaves the source where it is
+        result = "potion" if fluid_in(level.terrain.get(hit.cell)) is WATER_FLUID else None
+    else:
+        result = _pour(level, hit, fluid) if fluid else _scoop(level, hit.cell)
+    if result:
         rest = less(stack, 1)
         player.inventory.put_in_hand(offhand, rest or Stack(result))
         if rest and player.inventory.add(Stack(result)):
