@@ -30,6 +30,7 @@ _SCHEMA = f"""
 """
 _SIGNS_OF_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _ENCODER = msgspec.msgpack.Encoder(enc_hook=np.generic.item)
+OR_START_ANEW = "or run golem up --fresh to set it aside and start anew."
 
 
 class Address(NamedTuple):
@@ -103,19 +104,19 @@ class Store:
     def damaged(self, how: str) -> BadInput:
         return BadInput(
             f"The saved world {self.path} is damaged: {how}. It is left as it is. "
-            "Put a copy from a backup in its place, or add --fresh to set it aside and start anew."
+            f"Put a copy from a backup in its place, {OR_START_ANEW}"
         )
 
     def too_new(self, how: str) -> BadInput:
         return BadInput(
             f"The world {self.path} was saved by a newer Golem ({how}). "
-            "Upgrade Golem, or add --fresh to set it aside and start anew."
+            f"Upgrade Golem, {OR_START_ANEW}"
         )
 
     def misplaced(self, seed: int) -> BadInput:
         return BadInput(
             f"The saved world {self.path} is of seed {seed}, and its folder is another seed's. "
-            "Move it back to where it was saved, or add --fresh to set it aside and start anew."
+            f"Move it back to where it was saved, {OR_START_ANEW}"
         )
 
     @contextlib.contextmanager
