@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
+from typer.testing import CliRunner
 
+from golem.cli.app import app
 from golem.core import events
 from golem.core.errors import BadInput
 from golem.lab.report.export import TABLES
@@ -73,6 +75,14 @@ def test_no_cell_is_a_formula(logs, shown, name, table):
     cells = [cell for row in rows for cell in row if isinstance(cell, str)]
     assert any(cell.startswith("'") for cell in cells)
     assert not any(re.match(r"\s*[-=+@\uff1d]", cell) or can_act(cell) for cell in cells)
+
+
+@pytest.mark.parametrize("flags", [["--csv"], ["--csv", "--table", "arms"]])
+def test_csv_without_a_file_is_printed(logs, shown, flags):
+    logs.series("sf")
+    ran = CliRunner().invoke(app, ["report", *flags])
+    assert ran.exit_code == 0
+    assert ran.stdout.splitlines() == shown(csv=Path("-")).splitlines()
 
 
 def test_negative_numbers_stay_numbers_and_empty_tables_keep_their_headings(logs, shown):
