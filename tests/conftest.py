@@ -1,5 +1,6 @@
 import contextlib
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,14 @@ KEPT_PREFIXES = ("GOLEM_CACHE_DIR", "GOLEM_TEST_")
 
 settings.register_profile("golem", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("golem")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ctrl_c_is_heard():
+    """A shell starts background jobs deaf to it, and their children inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture(scope="session")

@@ -38,7 +38,7 @@ def test_with_every_line_uncommented_it_gives_the_defaults():
     init()
     FILE.write_text(re.sub(r"(?m)^# ?", "", FILE.read_text("utf-8")), "utf-8")
     settings = load_settings()
-    examples = {"server", "persona", "goal"}
+    examples = {"server": True, "persona": True, "goal": True, "rcon": {"port"}}
     assert settings.model_dump(exclude=examples) == Settings().model_dump(exclude=examples)
     assert settings.server == "lan"
     assert "armor" in settings.reflexes.model_fields_set

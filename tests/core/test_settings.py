@@ -307,7 +307,8 @@ def test_a_mistake_in_dotenv_gives_the_line_and_never_the_value(config, line, wo
 
 def test_settings_know_every_variable_that_the_code_reads():
     source = "".join(p.read_text("utf-8") for p in Path(golem.__file__).parent.rglob("*.py"))
-    read = set(re.findall(r"\"(GOLEM_[A-Z_]+)\"", source)) - {"GOLEM_TEST_", "GOLEM_CONFIG"}
+    not_from_dot_env = {"GOLEM_TEST_", "GOLEM_CONFIG", "GOLEM_MCP_TOKEN"}
+    read = set(re.findall(r"\"(GOLEM_[A-Z_]+)\"", source)) - not_from_dot_env
     for provider in PROVIDERS.values():
         read |= {*provider.key_variables, *provider.url_variables}
     assert read - set(map(keys.variable_of, keys.value_keys())) == set(EXPORTED)

@@ -69,9 +69,10 @@ def test_the_examples_in_the_manual(example):
     assert names["result"].status == "success"
 
 
-def test_importing_it_loads_nothing_and_every_name_is_there():
+def test_importing_it_loads_only_its_version_and_every_name_is_there():
     code = "import golem, sys; print([m for m in sys.modules if m.startswith(('golem.', 'numpy'))])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).strip()
+    assert loaded == str(["golem.core", "golem.core.version"])
     assert all(getattr(golem, name) for name in dir(golem))
     assert not hasattr(golem, "carry_out")
 

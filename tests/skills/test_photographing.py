@@ -1,5 +1,6 @@
 """`take_screenshot`, as a mind calls it."""
 
+import asyncio
 import io
 import subprocess
 import sys
@@ -11,13 +12,12 @@ from PIL import Image
 
 from golem.body.camera import picture
 from golem.body.camera.scene import View, snapshot
-from golem.core.clock import wall_pace
 from golem.core.tables.screenshot import ScreenshotSettings
 from tests.support.stage import Stage
 
 
-def studio(*setup):
-    stage = Stage(*setup)
+def studio(*setup, pace=None):
+    stage = Stage(*setup, pace=pace)
     stage.tools.actor.camera = ScreenshotSettings(width=96, height=64, distance=24)
     return stage
 
@@ -82,11 +82,11 @@ async def test_a_picture_costs_a_virtual_clock_what_a_glance_does():
     assert shooting.clock.tick == glancing.clock.tick
 
 
-async def test_a_real_time_game_ticks_on_while_it_draws(monkeypatch):
-    stage, ticked, render = studio(), threading.Event(), picture.render
+async def test_a_game_that_a_server_paces_ticks_on_while_it_draws(monkeypatch):
+    stage = studio(pace=lambda: asyncio.sleep(0.01))
+    ticked, render = threading.Event(), picture.render
     await stage.do("check_inventory")
     later = stage.clock.tick + 5
-    stage.clock._pace = wall_pace(20)
     stage.clock.on_tick(lambda: stage.clock.tick >= later and ticked.set())
     monkeypatch.setattr(picture, "render", lambda *given: ticked.wait(30) and render(*given))
     await stage.do("take_screenshot")

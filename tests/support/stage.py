@@ -21,10 +21,17 @@ SIDE_VIEW = {
 
 class Stage:
     def __init__(
-        self, *setup, terrain=None, sight="exposed", goal_ticks=12_000, protected=(), **rules
+        self,
+        *setup,
+        terrain=None,
+        sight="exposed",
+        goal_ticks=12_000,
+        protected=(),
+        pace=None,
+        **rules,
     ):
         self.world = World(terrain or FlatTerrain(), seed=1, **{"view_distance": 4, **rules})
-        self.clock = Clock()
+        self.clock = Clock(pace)
         self.clock.on_tick(self.world.tick)
         self.events = []
         self.body = Body(
