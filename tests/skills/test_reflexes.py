@@ -202,6 +202,25 @@ async def test_backs_away_from_spreading_lava():
     assert stage.player.damage_taken == 0
 
 
+@pytest.mark.parametrize("depth", [1, 3])
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("wait", {"seconds": 8}),
+        ("navigate_to", {"position": [40, 64, 0]}),
+        ("obtain", {"item": "oak_log", "count": 4}),
+    ],
+)
+async def test_leaves_lava_at_once_whatever_it_is_doing(depth, tool, arguments):
+    pool = f"fill -1 {64 - depth} 9 1 63 11 lava"
+    stage = Stage(pool, *tree(5, -4), "effect give Bot fire_resistance 100")
+    stage.at_tick(41, "tp Bot 0 63 10")
+    in_lava = []
+    stage.clock.on_tick(lambda: in_lava.append(stage.body.in_lava))
+    await stage.do(tool, **arguments)
+    assert 0 < sum(in_lava) < 40
+
+
 async def test_puts_itself_out_with_its_bucket():
     stage = arena("give Bot water_bucket")
     stage.player.fire_ticks = 300

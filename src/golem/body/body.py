@@ -161,9 +161,13 @@ class Body:
         return is_climbable(self.terrain, self.position)
 
     @property
+    def in_lava(self) -> bool:
+        return has_trait(self.terrain.get(geometry.cell_of(self.position)), LAVA)
+
+    @property
     def supported(self) -> bool:
         """Not falling."""
-        return self.motion.on_ground or self.motion.in_water or self.climbing
+        return self.motion.on_ground or self.motion.in_water or self.climbing or self.in_lava
 
     @property
     def biome(self) -> str:
@@ -211,12 +215,12 @@ class Body:
         self._hold(keys)
 
     def rest(self) -> None:
-        """Stand still, which in water is treading it and on a ladder is holding on."""
+        """Stand still, which in a liquid is treading it and on a ladder is holding on."""
         self._resting = True
         moved = self.motion
         hanging = not moved.on_ground and not moved.in_water and self.climbing
         crouching = hanging or (self.sneaking and not moved.in_water)
-        self._hold(inputs.Keys(jump=moved.in_water, sneak=crouching))
+        self._hold(inputs.Keys(jump=moved.in_water or self.in_lava, sneak=crouching))
 
     def look(self, yaw: float, pitch: float) -> None:
         gaze = inputs.Look(round(yaw, 2), round(pitch, 2))

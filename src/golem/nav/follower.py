@@ -210,7 +210,8 @@ class Follower:
                 onward=onward,
                 sprint=sprint or (step.kind == moves.LEAP and not body.motion.on_ground),
             )
-            if (body.motion.in_water and await body.safe_point()) or self._is_alarmed():
+            swims = body.motion.in_water or body.in_lava
+            if (swims and await body.safe_point()) or self._is_alarmed():
                 raise Diverted
             await body.clock.sleep()
         raise Setback(step.cell, "got stuck")

@@ -21,6 +21,7 @@ MAX_REBUFFS = 5
 GAIN_BLOCKS = 2
 LANDING_TICKS = 30 * TICKS_PER_SECOND
 DISMOUNT_TICKS = TICKS_PER_SECOND
+NOTICING_TICKS = 3
 USUAL = Manner()
 
 
@@ -75,6 +76,9 @@ async def _find_feet(body: Body) -> Step:
     if not (mirror.ready and body.supported):
         body.rest()
         await body.clock.until(lambda: mirror.ready and body.supported, LANDING_TICKS)
+    if body.in_lava:  # no path starts here, so the follower would never offer the body
+        await body.clock.until(lambda: body.is_wanted, NOTICING_TICKS)
+        await body.safe_point()
     return footing.starting_step(body.terrain, body.position)
 
 

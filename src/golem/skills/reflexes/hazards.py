@@ -108,7 +108,7 @@ async def _leave_the_fire(actor: Actor) -> str:
                 return "got out of what was burning or stinging."
             x, y, z = floor_of(shore)
             body.look_at((x, body.eye[1], z))
-            body.press(Keys(forward=True, jump=y > body.position[1] + 0.1))
+            body.press(Keys(forward=True, jump=body.in_lava or y > body.position[1] + 0.1))
             await body.clock.sleep()
     body.press(Keys(jump=True))
     await body.clock.sleep(TICKS_PER_SECOND // 2)
