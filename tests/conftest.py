@@ -17,6 +17,11 @@ settings.register_profile("golem", derandomize=True, deadline=None, database=Non
 settings.load_profile("golem")
 
 
+def pytest_collection_modifyitems(items):
+    """Real-time tests mostly wait, so they go first, while other workers have work to do."""
+    items.sort(key=lambda item: item.get_closest_marker("wire") is None)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def ctrl_c_is_heard():
     """A shell starts background jobs deaf to it, and their children inherit that."""
