@@ -4,6 +4,7 @@ import pytest
 
 from golem.body.stalemates import INTERRUPTIONS_TO_GIVE_UP, SHUNNING_TICKS
 from golem.core.events import ReflexFired
+from golem.game.geometry import cell_of
 from golem.game.shelter import is_sheltered
 from tests.support.stage import Stage, tree
 
@@ -215,10 +216,10 @@ async def test_leaves_lava_at_once_whatever_it_is_doing(depth, tool, arguments):
     pool = f"fill -1 {64 - depth} 9 1 63 11 lava"
     stage = Stage(pool, *tree(5, -4), "effect give Bot fire_resistance 100")
     stage.at_tick(41, "tp Bot 0 63 10")
-    in_lava = []
-    stage.clock.on_tick(lambda: in_lava.append(stage.body.in_lava))
+    around_feet = []
+    stage.clock.on_tick(lambda: around_feet.append(stage.block(*cell_of(stage.player.position))))
     await stage.do(tool, **arguments)
-    assert 0 < sum(in_lava) < 40
+    assert 0 < around_feet.count("lava") < 40
 
 
 async def test_puts_itself_out_with_its_bucket():
