@@ -165,9 +165,13 @@ class Body:
         return has_trait(self.terrain.get(geometry.cell_of(self.position)), LAVA)
 
     @property
+    def in_liquid(self) -> bool:
+        return self.motion.in_water or self.in_lava
+
+    @property
     def supported(self) -> bool:
         """Not falling."""
-        return self.motion.on_ground or self.motion.in_water or self.climbing or self.in_lava
+        return self.motion.on_ground or self.in_liquid or self.climbing
 
     @property
     def biome(self) -> str:
@@ -220,7 +224,7 @@ class Body:
         moved = self.motion
         hanging = not moved.on_ground and not moved.in_water and self.climbing
         crouching = hanging or (self.sneaking and not moved.in_water)
-        self._hold(inputs.Keys(jump=moved.in_water or self.in_lava, sneak=crouching))
+        self._hold(inputs.Keys(jump=self.in_liquid, sneak=crouching))
 
     def look(self, yaw: float, pitch: float) -> None:
         gaze = inputs.Look(round(yaw, 2), round(pitch, 2))

@@ -210,8 +210,7 @@ class Follower:
                 onward=onward,
                 sprint=sprint or (step.kind == moves.LEAP and not body.motion.on_ground),
             )
-            swims = body.motion.in_water or body.in_lava
-            if (swims and await body.safe_point()) or self._is_alarmed():
+            if (body.in_liquid and await body.safe_point()) or self._is_alarmed():
                 raise Diverted
             await body.clock.sleep()
         raise Setback(step.cell, "got stuck")
