@@ -231,13 +231,9 @@ def test_ctrl_c_waits_for_the_end_of_the_tick(tmp_path, monkeypatch, presses):
             asyncio.run(play(opened))
 
     monkeypatch.setattr(world_module, "tick_furnaces", press)
-    original = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            run()
-        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    finally:
-        signal.signal(signal.SIGINT, original)
+    with pytest.raises(KeyboardInterrupt):
+        run()
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     assert built(tmp_path) == "gold_block"
 
 
