@@ -10,9 +10,9 @@ import numpy as np
 
 from benchmarks.crew import Shift, Timesheet, work_shift
 from benchmarks.report import Conditions, Report, Row
-from benchmarks.world import MEGABYTE
 from golem.core.clock import TICKS_PER_SECOND
 from golem.core.errors import BadInput
+from golem.core.files import MEGABYTE
 from golem.protocol.versions import NEWEST
 
 TICK_SECONDS = 1 / TICKS_PER_SECOND

@@ -11,11 +11,11 @@ from pathlib import Path
 import psutil
 
 from benchmarks.report import Conditions, Report
-from benchmarks.world import MEGABYTE
 from golem.cli.fleet_template import fleet_tables
 from golem.core import events
 from golem.core.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
 from golem.core.errors import GolemError
+from golem.core.files import MEGABYTE
 from golem.core.log import Entry
 from golem.core.settings import load_settings
 from golem.fleet.living import Household, Stay

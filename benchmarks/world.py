@@ -11,6 +11,7 @@ from benchmarks.report import Conditions, Report
 from golem.core.clock import TICKS_PER_MINUTE, TICKS_PER_SECOND
 from golem.core.errors import GolemError
 from golem.core.events import ToolCalled, ToolFinished
+from golem.core.files import MEGABYTE
 from golem.core.log import read_log
 from golem.core.settings import Settings
 from golem.fleet.warm_up import warm_up
@@ -20,7 +21,6 @@ from golem.lab.task import Task
 
 ERRAND = (("diamond_pickaxe", 1), ("diamond", 512))
 """More than any run gets done, so that the character keeps working."""
-MEGABYTE = 10**6
 PARTS = 10
 MEMORY_SAMPLE_TICKS = 5 * TICKS_PER_SECOND
 

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from golem.body import hands, slots
 from golem.body.body import Body
 from golem.body.undermining import WouldUndermine, is_over_a_drop
+from golem.core.outcome import Failure
 from golem.game.air import FULL_AIR_TICKS
+from golem.game.boxes import cells_in, contains
 from golem.game.geometry import Cell, Vec, cell_of, floor_of, shifted
 from golem.nav import breath, cells, footing, moves
 from golem.nav.doors import Doors
 from golem.nav.search import Step
-from golem.nav.setbacks import PushedBack, Setback
+from golem.nav.setbacks import NotPlaced, PushedBack, Setback
 from golem.nav.steering import OVER_THE_EDGE, gap_to, lean_out, stand, steer
 from golem.protocol.inputs import Keys
 
@@ -152,12 +154,23 @@ class Follower:
         return item
 
     async def _bridge(self, start: Step, step: Step) -> None:
-        body, gap = self._body, shifted(step.cell, dy=-1)
+        gap = shifted(step.cell, dy=-1)
         item = await self._take_scaffold(start)
         if gap[1] < start.cell[1]:  # a stepping stone in water is in plain sight
             await self._lean_out(start, gap)
-        await hands.place(body, gap, item)
-        body.permissions.note_scaffold(gap)
+        await self._put_up(gap, item)
+
+    async def _put_up(self, cell: Cell, item: str) -> None:
+        body = self._body
+        try:
+            await hands.place(body, cell, item)
+        except Failure as failure:
+            if failure.code != "refused":
+                raise
+            spaces = (entity.space for entity in body.mirror.entities.values() if entity.alive)
+            occupied = [part for box in spaces if contains(box, cell) for part in cells_in(box)]
+            raise NotPlaced(cell, occupied) from None
+        body.permissions.note_scaffold(cell)
 
     async def _lean_out(self, start: Step, gap: Cell) -> None:
         """Until the side of the block underfoot shows."""
@@ -175,8 +188,7 @@ class Follower:
         body.rest()
         if not clear:
             raise Setback(start.cell, "could not jump")
-        await hands.place(body, start.cell, item)
-        body.permissions.note_scaffold(start.cell)
+        await self._put_up(start.cell, item)
 
     async def _leap(self, start: Step, step: Step) -> None:
         """Run up from the middle of the cell, and jump from its very edge."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from golem.body.body import Body
 from golem.body.odds import menace
-from golem.body.permissions import MAKESHIFTS, SCAFFOLDING
+from golem.body.permissions import LOCKED, MAKESHIFTS, SCAFFOLDING
 from golem.body.toolbelt import tools_among
 from golem.body.workmanship import LOGS
 from golem.core.outcome import Failure
@@ -82,8 +82,7 @@ class Router:
     async def plan(self, start: Step) -> list[Step]:
         self._block_changes = self._body.mirror.block_changes
         route = await self._route(start)
-        if not route and self.setbacks.shunned():  # a bad way is better than none
-            self.setbacks.forgive()
+        if not route and self.setbacks.forgive():  # a bad way is better than none
             route = await self._route(start)
         if not route and not self._manner.hurried and self._resort_to_makeshifts():
             route = await self._route(start)
@@ -268,6 +267,7 @@ class Router:
             self._met_a_build = True
             for hatch in body.find(doors.TRAPDOORS, math.dist(*box), MAX_HATCHES, self._is_hatch):
                 changes[hatch] = doors.hatch_as_passed(body.terrain, hatch) or doors.AIR
+        changes |= {cell: body.terrain.get(cell) | LOCKED for cell in self.setbacks.unbuildable()}
         for cell, state in changes.items():
             if contains(box, cell):
                 x, y, z = (a - b for a, b in zip(cell, patch.origin, strict=True))

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Sequence
 
 from golem.game.geometry import Cell, shifted
 
@@ -24,9 +25,19 @@ class PushedBack(Setback):
         super().__init__(cell, "the server kept pushing me back")
 
 
+class NotPlaced(Setback):
+    """The server did not take a block. `occupied` are the cells of whoever stands there."""
+
+    def __init__(self, cell: Cell, occupied: Sequence[Cell]) -> None:
+        reason = "someone stood where a block had to go" if occupied else "the server took no block"
+        super().__init__(cell, reason)
+        self.occupied = occupied
+
+
 class Setbacks:
     def __init__(self) -> None:
         self._counts: Counter[Cell] = Counter()
+        self._unplaced: Counter[Cell] = Counter()
         self._pushes = 0
 
     def note(self, setback: Setback) -> None:
@@ -36,11 +47,23 @@ class Setbacks:
             berth = min(self._pushes, WIDEST_BERTH)
             for dx, dz in itertools.product(range(-berth, berth + 1), repeat=2):
                 self._counts[shifted(setback.cell, dx, 0, dz)] += SETBACKS_TO_SHUN
+        elif isinstance(setback, NotPlaced):
+            self._unplaced[setback.cell] += 1
+            self._unplaced.update(dict.fromkeys(setback.occupied, SETBACKS_TO_SHUN))
         else:
             self._counts[setback.cell] += 1
 
     def shunned(self) -> list[Cell]:
         return [cell for cell, count in self._counts.items() if count >= SETBACKS_TO_SHUN]
 
-    def forgive(self) -> None:
-        self._counts.clear()
+    def unbuildable(self) -> list[Cell]:
+        """It may pass through these, but plans no pillar or bridge in them."""
+        return [cell for cell, count in self._unplaced.items() if count >= SETBACKS_TO_SHUN]
+
+    def forgive(self) -> bool:
+        """Says whether that opens any cell."""
+        held_any = bool(self.shunned() or self.unbuildable())
+        if held_any:
+            self._counts.clear()
+            self._unplaced.clear()
+        return held_any

@@ -10,12 +10,11 @@ import msgspec
 
 from golem.core.cache import cache_folder
 from golem.core.errors import GolemError
-from golem.core.files import write_whole
+from golem.core.files import MEGABYTE, write_whole
 from golem.core.formats import UNDECODABLE
 from golem.fleet.local_server.download import Unreachable, fetch
 from golem.protocol.versions import PROTOCOL_OF
 
-MEGABYTE = 1_000_000
 MAX_LISTING_BYTES = 16 * MEGABYTE
 MAX_JAR_BYTES = 500 * MEGABYTE
 PROGRESS_STEPS = 5
