@@ -14,7 +14,7 @@ from golem.protocol.updates import EntityLooksChanged
 from golem.skills.handwork.collecting import collect
 from golem.skills.mining.prospecting import Prospector
 from golem.skills.survival.sheltering import hiding_ticks
-from tests.support.stage import Stage
+from tests.support.stage import Stage, tree
 
 NO_HEALING = "gamerule natural_health_regeneration false"
 SWORD, BLOCKS_TO_HIDE = "give Bot stone_sword", "give Bot cobblestone 32"
@@ -136,6 +136,18 @@ async def test_a_wounded_hunter_gives_up_at_night_even_under_ground(time, breaks
     stage.player.food = 15
     await idle(stage, 1)
     assert needs_of(stage).outweigh("get_food") == breaks_off
+
+
+@pytest.mark.parametrize(
+    ("bread", "food", "first"), [(8, 20, "gather"), (0, 20, "gather"), (0, 4, "get_food")]
+)
+async def test_towards_dusk_it_begins_nothing_that_it_would_break_off(bread, food, first):
+    stage = arena("time set 11500", SWORD, *tree(8, 0), *["give Bot bread"] * bread)
+    stage.player.food = food
+    await idle(stage, 1)
+    needs = needs_of(stage)
+    assert needs.most_pressing()[0] == first
+    assert not needs.outweigh(first)
 
 
 async def test_climbs_out_for_food_before_mining_with_none():

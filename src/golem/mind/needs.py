@@ -66,9 +66,9 @@ class Needs:
             self._cover(),
             self._things(),
             self._gear(),
+            self._walling(),  # before the errands that it would break off
             self._food(),
             self._wood(),
-            self._walling(),
         )
         return next((call for call in calls if call and self.may_call(call[0])), None)
 
@@ -151,6 +151,8 @@ class Needs:
         body = self._body
         is_late = self.long_haul and EVENING <= body.mirror.day_time % TICKS_PER_DAY < DUSK
         if not is_late or sum(map(body.inventory.count, WALLING)) >= HUT_BLOCKS:
+            return None
+        if self._is_starving() and self.may_call("get_food"):
             return None
         has_pickaxe = any(map(body.inventory.count, ITEM_TAGS["pickaxes"]))
         return "gather", {"item": "cobblestone" if has_pickaxe else "dirt", "count": HUT_BLOCKS}
