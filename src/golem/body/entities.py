@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from golem.game.entities import ENTITY_KINDS
-from golem.game.geometry import Box, Vec, cell_of
+from golem.game.geometry import Vec
 from golem.game.stack import Stack
 from golem.protocol import updates
 
@@ -47,13 +47,6 @@ class Entity:
         """Width and height."""
         kind, scale = ENTITY_KINDS.get(self.kind), 0.5 if self.looks.baby else 1.0
         return (kind.width * scale, kind.height * scale) if kind else (0.6, 1.8)
-
-    @property
-    def space(self) -> Box:
-        """The cells that its box reaches into."""
-        (x, y, z), (width, height) = self.position, self.size
-        half = width / 2
-        return cell_of((x - half, y, z - half)), cell_of((x + half, y + height, z + half))
 
     @property
     def alive(self) -> bool:

@@ -8,8 +8,8 @@ from golem.body.body import Body
 from golem.body.undermining import WouldUndermine, is_over_a_drop
 from golem.core.outcome import Failure
 from golem.game.air import FULL_AIR_TICKS
-from golem.game.boxes import cells_in, contains
 from golem.game.geometry import Cell, Vec, cell_of, floor_of, shifted
+from golem.game.physics.surfaces import cells_touched
 from golem.nav import breath, cells, footing, moves
 from golem.nav.doors import Doors
 from golem.nav.search import Step
@@ -167,8 +167,9 @@ class Follower:
         except Failure as failure:
             if failure.code != "refused":
                 raise
-            spaces = (entity.space for entity in body.mirror.entities.values() if entity.alive)
-            occupied = [part for box in spaces if contains(box, cell) for part in cells_in(box)]
+            bodies = (entity for entity in body.mirror.entities.values() if entity.alive)
+            spaces = (list(cells_touched(other.position, *other.size)) for other in bodies)
+            occupied = [part for space in spaces if cell in space for part in space]
             raise NotPlaced(cell, occupied) from None
         body.permissions.note_scaffold(cell)
 

@@ -267,7 +267,8 @@ class Router:
             self._met_a_build = True
             for hatch in body.find(doors.TRAPDOORS, math.dist(*box), MAX_HATCHES, self._is_hatch):
                 changes[hatch] = doors.hatch_as_passed(body.terrain, hatch) or doors.AIR
-        changes |= {cell: body.terrain.get(cell) | LOCKED for cell in self.setbacks.unbuildable()}
+        for cell in self.setbacks.unbuildable():
+            changes[cell] = changes.get(cell, body.terrain.get(cell)) | LOCKED
         for cell, state in changes.items():
             if contains(box, cell):
                 x, y, z = (a - b for a, b in zip(cell, patch.origin, strict=True))

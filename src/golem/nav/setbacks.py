@@ -29,8 +29,8 @@ class NotPlaced(Setback):
     """The server did not take a block. `occupied` are the cells of whoever stands there."""
 
     def __init__(self, cell: Cell, occupied: Sequence[Cell]) -> None:
-        reason = "someone stood where a block had to go" if occupied else "the server took no block"
-        super().__init__(cell, reason)
+        unexplained = "the server took no block, so the land may be protected"
+        super().__init__(cell, "someone stood where a block had to go" if occupied else unexplained)
         self.occupied = occupied
 
 

@@ -17,7 +17,7 @@ from golem.nav.destination import at
 from golem.nav.follower import Diverted, Follower
 from golem.nav.journey import travel
 from golem.nav.search import Step
-from golem.nav.setbacks import Setback
+from golem.nav.setbacks import NotPlaced, Setback
 from golem.nav.steering import stand
 
 Direction = Literal["north", "south", "east", "west"]
@@ -97,6 +97,8 @@ async def walk(body: Body, route: list[Step], flooring: str | None = None) -> No
             await follower.follow(list(rest), note_step)
         except Diverted:
             await travel(body, at(rest[0].cell))
+        except NotPlaced as setback:
+            raise Failure("refused", f"Stopped: {setback}.") from setback
         except Setback as setback:
             raise Failure("blocked", f"Stopped: {setback}.") from setback
     await stand(body, rest[0])
